@@ -1,0 +1,17 @@
+"""What the oracle raises."""
+
+
+class OracleError(ValueError):
+    """The input is unusable, or a value cannot be had from it."""
+
+
+class MissingError(OracleError):
+    """The worksheet holds too little to reach a step."""
+
+
+class UndefinedError(OracleError):
+    """A step has no value, like the t statistic of an exact fit."""
+
+
+class PrecisionError(OracleError):
+    """The requested digits could not be confirmed."""

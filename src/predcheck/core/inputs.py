@@ -1,0 +1,85 @@
+"""Check what the caller gave, and centre it without losing digits."""
+
+import math
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+
+
+class DataError(ValueError):
+    """The input has no interval. The message names the cause."""
+
+
+def numbers(values: ArrayLike, name: str) -> Array:
+    """The values as an array, with integers left as they are."""
+    try:
+        array = np.asarray(values)
+        if array.dtype == object:
+            array = array.astype(float)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise DataError(f"{name} must hold numbers, none missing: {error}") from None
+    if array.dtype.kind not in "fiub":
+        raise DataError(f"{name} must hold real numbers, not {array.dtype}")
+    if getattr(values, "_mask", np.False_).any():
+        raise DataError(f"{name} has masked values")
+    return array
+
+
+def finite_range(array: Array, name: str) -> tuple[float, float]:
+    """The least and greatest value. A NaN anywhere shows in both."""
+    low, high = (array.min().item(), array.max().item()) if array.ndim else [array.item()] * 2
+    if not (math.isfinite(low) and math.isfinite(high)):
+        index = np.flatnonzero(~np.isfinite(array))[0]
+        kind = "NaN" if np.isnan(array.flat[index]) else "infinite"
+        where = f"{name}[{index}]" if array.ndim else name
+        raise DataError(f"{where} is {kind}: every value must be finite")
+    return low, high
+
+
+def number(value: Any, name: str, least: float = -math.inf) -> float:
+    if not (isinstance(value, Real) and math.isfinite(value)):
+        raise DataError(f"{name} must be a finite number, not {value!r}")
+    if value < least:
+        raise DataError(f"{name} must be at least {least}, not {value!r}")
+    return float(value)
+
+
+def count(value: Any, name: str, least: int) -> int:
+    if isinstance(value, bool) or not number(value, name, least).is_integer():
+        raise DataError(f"{name} must be a whole number, not {value!r}")
+    return int(value)
+
+
+def probability(level: Any) -> float:
+    if not 0 < number(level, "level") < 1:
+        raise DataError(f"level must lie between 0 and 1, like 0.95, not {level!r}")
+    return float(level)
+
+
+class Scale(NamedTuple):
+    """How a variable is held in float64, with nothing lost: (value - origin) / unit."""
+
+    origin: int = 0  # For integers past 2^53, such as timestamps in nanoseconds.
+    unit: float = 1.0  # A power of two, for sizes whose squares would leave the range.
+
+    @classmethod
+    def spanning(cls, low: float, high: float) -> "Scale":
+        size = max(-low, high)
+        if isinstance(size, int) and size > 2**53:
+            return cls(origin=int(low) + int(high - low) // 2)
+        exponent = math.frexp(size)[1]
+        return cls(unit=2.0 ** (exponent - 1) if abs(exponent) > 100 else 1.0)
+
+    def parts(self, values: Array) -> tuple[Array, Any]:
+        """The values on this scale, as a main part and (or None) the low bits."""
+        if not self.origin:
+            floats = values.astype(float, copy=False)
+            return floats if self.unit == 1 else floats / self.unit, None
+        bits = values % 2048 if values.dtype.kind in "iu" and values.itemsize == 8 else np.int8(0)
+        origin_bits = self.origin % 2048
+        main = (values - bits).astype(float) - (self.origin - origin_bits)
+        return main, bits.astype(float) - origin_bits

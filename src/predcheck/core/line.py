@@ -116,7 +116,9 @@ class Line:
     x_mean = property(lambda self: sum(self._x_mean) * self._x_scale.unit + self._x_scale.origin)
     slope = property(lambda self: self._slope / self._x_scale.unit)
     intercept = property(lambda self: self.confidence_interval(0.0).fit)
-    sxx = property(lambda self: self._root_sxx * self._root_sxx * self._x_scale.unit * self._x_scale.unit)
+    sxx = property(
+        lambda self: self._root_sxx * self._root_sxx * self._x_scale.unit * self._x_scale.unit
+    )
     sxy = property(lambda self: self._root_ssr * self._root_sxx * self._x_scale.unit)
     syy = property(lambda self: self.ssr + self.sse)
     ssr = property(lambda self: self._root_ssr * self._root_ssr)

@@ -1,0 +1,5 @@
+"""python -m predcheck"""
+
+from .cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Claims to findings: rounding, diagnosis, grading and tolerances."""

@@ -1,0 +1,121 @@
+"""A class's answers to findings, by the same judge as keys."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from predcheck_oracle.formulas import INTERVALS
+
+from ..claims import Answer, Claim, Finding, InputError, Problem, Response
+from ..printed import Printed, magnitude, power_of_ten, round_to, write
+from .judge import Judge, fit_margin
+from .remarks import sentence
+
+
+class _Asked(NamedTuple):
+    judge: Judge
+    answer: Answer
+
+
+class Grader:
+    """Marks a row at a time. Students who give the same answers share the work."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        self._asked: list[_Asked] = []
+        for problem in problems:
+            judge = Judge(problem)
+            self._asked += [_Asked(judge, answer) for answer in problem.answers if answer.ask]
+        self._marked: dict[object, list[Finding]] = {}
+
+    def mark(self, sheet: str, responses: Sequence[Response]) -> list[Finding]:
+        """`responses` are one student's, for every asked column."""
+        by_column = {response.asked: response for response in responses}
+        findings = []
+        for index, (judge, answer) in enumerate(self._asked):
+            own = [by_column[column] for column in answer.ask]
+            key = index, own[0].at, *(response.text for response in own)
+            if key not in self._marked:
+                self._marked[key] = list(_mark(judge, answer, own))
+            findings += [
+                finding._replace(file=sheet, line=response.line, column=response.column)
+                for response, finding in zip(own, self._marked[key], strict=True)
+            ]
+        return findings
+
+
+def _mark(judge: Judge, answer: Answer, responses: Sequence[Response]) -> Iterator[Finding]:
+    if answer.at_column:
+        answer = answer._replace(question=answer.question._replace(at=responses[0].at))
+    claims = [r.claim._replace(line=index) for index, r in enumerate(responses) if r.claim]
+    try:
+        judged = {finding.line: finding for finding in judge.judge(answer._replace(claims=claims))}
+        obstacle = f"The row has no usable {answer.at_column}." * bool(
+            answer.at_column and responses[0].at is None
+        )
+    except InputError as error:
+        if not answer.at_column:
+            raise
+        judged, obstacle = {}, error.cause
+    for index, (response, quantity) in enumerate(zip(responses, answer.ask.values(), strict=True)):
+        unread = Finding(
+            "", 0, judge.problem.name, quantity, (response.text,), (), "blank", (), "No answer."
+        )
+        if not response.text.strip():
+            yield unread
+        elif not response.claim:
+            wanted = "an interval, like (144.6, 155.6)" if quantity in INTERVALS else "one number"
+            yield unread._replace(
+                verdict="unreadable", explanation=f"It cannot be read as {wanted}."
+            )
+        elif obstacle:
+            yield unread._replace(verdict="unchecked", explanation=obstacle)
+        else:
+            yield _at_asked_precision(judge, answer, response.claim, judged[index])
+
+
+def _at_asked_precision(judge: Judge, answer: Answer, claim: Claim, finding: Finding) -> Finding:
+    """206 is the right rounding of 205.66, but does not show that the work is right."""
+    if finding.verdict not in ("correct", "rounded") or claim.quantity in ("n", "df"):
+        return finding
+    place = _asked_place(judge, answer, claim)
+    if all(number.place <= place or number.bound for number in claim.printed):
+        return finding
+    # Spreadsheets drop the zero from 205.60.
+    padded = [
+        Printed(write(round_to(p.value, min(place, p.place))), p.value, min(place, p.place))
+        for p in claim.printed
+    ]
+    (again,) = judge.judge(answer._replace(claims=[claim._replace(printed=tuple(padded))]))
+    if again.verdict == "correct" or (
+        again.verdict == "rounded"
+        and any(p.place == q.place for p, q in zip(padded, claim.printed, strict=True))
+    ):
+        return again._replace(printed=finding.printed)
+    wanted = f"Give it to the nearest {write(round_to(power_of_ten(place), place))}."
+    if "too-few-digits" in answer.allow:
+        return finding._replace(verdict="rounded", causes=("too-few-digits",))
+    return again._replace(
+        printed=finding.printed,
+        verdict="wrong",
+        causes=("too-few-digits",),
+        explanation=f"{sentence('too-few-digits')} {wanted}",
+    )
+
+
+def _asked_place(judge: Judge, answer: Answer, claim: Claim) -> int:
+    """The key's decimals, or else a unit within half the margin, or two significant digits."""
+    if answer.decimals is not None:
+        return -answer.decimals
+    solution = judge.setting(answer).solution
+    kind = fit_margin(answer)[:2] if claim.quantity == "fit" else claim.quantity
+    for name, (centre, _, *ends) in INTERVALS.items():
+        if name == kind or kind in ends:
+            values = [solution.get(step) for step in (centre, *ends)]
+            gaps = [
+                abs(end - values[0])
+                for end in values[1:]
+                if end is not None and values[0] is not None
+            ]
+            if any(gaps):
+                return magnitude(max(gaps) / 2)
+    return magnitude(solution.get(claim.steps[0]) or Fraction(10)) - 1

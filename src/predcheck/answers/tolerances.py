@@ -1,0 +1,163 @@
+"""Quiz tolerances: the gap between what rounding by hand does and what mistakes do."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import chain
+from typing import NamedTuple
+
+from predcheck_oracle import OracleError
+from predcheck_oracle.formulas import INTERVALS
+from predcheck_oracle.questions import Solution
+
+from ..claims import Answer, InputError, Problem
+from ..mistakes import slips
+from ..printed import Printed, magnitude, power_of_ten, to_digits
+from .hand import Habit, Hand
+from .judge import Judge
+
+# t from a three-decimal table, and steps to four digits. SSE is taken as summed from the
+# residuals: four digits of Syy - SSR can be all error, and no tolerance should cover that.
+_USUAL = Habit((4,), table_places=(-3,), table_rows=(), exact_steps=frozenset(["sse"]))
+_MOST_ROUNDINGS = 14
+
+
+class Audit(NamedTuple):
+    """How a tolerance that is already in use fares."""
+
+    tolerance: Fraction
+    accepts_hand_calculations: bool
+    lets_through: list[str]
+
+
+class Advice(NamedTuple):
+    problem: str
+    at: Fraction | None
+    quantity: str
+    exact: Fraction
+    tolerance: Fraction
+    lets_through: list[str]
+    better_at: dict[str, Fraction | None]  # For each cause let through, a point that catches it.
+    audit: Audit | None
+
+
+def _tolerance(solution: Solution, step: str, decimals: int | None) -> Fraction:
+    """The largest effect of the usual roundings, itself rounded up to two digits."""
+    sheet, hand = solution.sheet, Hand(solution.sheet, _USUAL)
+    interval = next((steps for steps in INTERVALS.values() if step in steps[2:]), None)
+
+    def extremes(name: str) -> tuple[Fraction, Fraction]:
+        if name not in sheet.route.sources:
+            return sheet[name], sheet[name]
+        values = [way.value for cost in range(_MOST_ROUNDINGS) for way in hand.ways(name, cost)]
+        return Fraction(min(values)), Fraction(max(values))
+
+    if interval:
+        (low, high), (narrow, wide) = extremes(interval[0]), extremes(interval[1])
+        ends = [low - wide, high - narrow] if step == interval[2] else [low + narrow, high + wide]
+    else:
+        ends = list(extremes(step))
+    if step not in ("n", "df"):
+        # The last step, too, is written to four digits, or to the decimals that are asked for.
+        if decimals is None or solution.conversion(step) != ("same", 1):
+            ends += [Fraction(to_digits(end, 4)) for end in ends]
+        ends = [solution.reported(step, end) for end in ends]
+        if decimals is None:
+            ends += [Fraction(to_digits(end, 4)) for end in ends]
+    largest = max(abs(end - solution[step]) for end in ends)
+    largest += 0 if decimals is None else power_of_ten(-decimals) / 2
+    largest = max(largest, abs(solution[step]) / 10**9) if step not in ("n", "df") else largest
+    unit = power_of_ten(magnitude(largest) - 1)
+    return math.ceil(largest / unit) * unit
+
+
+def _gaps(judge: Judge, solution: Solution, step: str) -> list[tuple[str, str, Fraction]]:
+    """For each way to make each mistake, how far it moves the answer."""
+    gaps = []
+    for slip in slips(solution.sheet, [step], judge.other_points(solution)):
+        try:
+            gap = abs(solution.reported(step, slip.sheet[step]) - solution[step])
+        except OracleError:
+            continue
+        gaps.append((slip.cause, str(slip.swaps or slip.sheet["at"]), gap))
+    return gaps
+
+
+def _trial_points(solution: Solution) -> list[Fraction]:
+    """Round values of x: within the data first, the nearest first, then a little beyond."""
+    sheet, at, data = solution.sheet, solution.question.at, solution.model.data
+    if at is None or not (
+        data or ("x_sd" in sheet and "x_mean" in sheet and solution.model.transform.x == "same")
+    ):
+        return []
+    low, high = (
+        (data.sums["x_min"], data.sums["x_max"])
+        if data
+        else (sheet["x_mean"] + k * sheet["x_sd"] for k in (-2, 2))
+    )
+    unit = power_of_ten(magnitude((high - low) / 4))
+    spots = {
+        round((low + (high - low) * Fraction(k, 4)) / unit) * unit
+        for k in (-4, -2, 0, 1, 2, 3, 4, 6, 8)
+    }
+    return sorted(spots - {at}, key=lambda x: (max(low - x, x - high, 0), abs(x - at)))
+
+
+def _advise(judge: Judge, answer: Answer, step: str, in_use: Printed | None) -> Advice:
+    solution = judge.setting(answer).solution
+    exact, tolerance = solution[step], _tolerance(solution, step, answer.decimals)
+    trials = []
+    for at in _trial_points(solution) if "at" in solution.sheet.route.sources.get(step, ()) else ():
+        try:
+            trial = judge.setting(
+                answer._replace(question=answer.question._replace(at=at))
+            ).solution
+            trials.append((at, trial, _gaps(judge, trial, step)))
+        except (InputError, OracleError):
+            continue
+    here = _gaps(judge, solution, step)
+    # What changes nothing at any point, like ignoring m when it is 1, is no mistake here.
+    real = {way for _, way, gap in chain(here, *(gaps for *_, gaps in trials)) if gap}
+
+    def passing(gaps: Sequence[tuple[str, str, Fraction]], limit: Fraction) -> list[str]:
+        causes = (cause for cause, way, gap in gaps if gap <= limit and way in real)
+        return [cause for cause in dict.fromkeys(causes) if cause not in answer.allow]
+
+    better_at: dict[str, Fraction | None] = dict.fromkeys(passing(here, tolerance))
+    for at, trial, gaps in trials:
+        if None in better_at.values():
+            still = passing(gaps, _tolerance(trial, step, answer.decimals))
+            better_at.update(
+                {c: at for c, known in better_at.items() if known is None and c not in still}
+            )
+    audit = None
+    if in_use:
+        limit = in_use.value * abs(exact) if in_use.text.endswith("%") else in_use.value
+        audit = Audit(limit, limit >= tolerance, passing(here, limit))
+    name, at_asked = judge.problem.name, answer.question.at
+    return Advice(name, at_asked, step, exact, tolerance, list(better_at), better_at, audit)
+
+
+def advise(
+    problem: Problem, points: Sequence[Fraction], in_use: Printed | None
+) -> Iterator[Advice]:
+    """Advice on each number that is asked for or, in a key that asks for none, claimed."""
+    judge, asks = Judge(problem), any(answer.ask for answer in problem.answers)
+    for answer in problem.answers:
+        quantities = answer.ask.values() if asks else [claim.quantity for claim in answer.claims]
+        steps = [s for q in quantities for s in (INTERVALS[q][2:] if q in INTERVALS else [q])]
+        is_at_point = answer.at_column or answer.question.at is not None
+        if answer.at_column and not points:
+            raise InputError(
+                "at comes from a column. Give its values with --at.", problem.file, answer.line
+            )
+        for at in points if points and is_at_point else [answer.question.at]:
+            moved = answer._replace(question=answer.question._replace(at=at))
+            for step in dict.fromkeys(steps):
+                if step != "extrapolated" and not judge.setting(moved).solution.is_open(step):
+                    try:
+                        yield _advise(judge, moved, step, in_use)
+                    except (OracleError, OverflowError) as error:
+                        raise InputError(
+                            f"no advice on {step}: {error}", problem.file, answer.line
+                        ) from None

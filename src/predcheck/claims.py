@@ -1,0 +1,111 @@
+"""The shared nouns: a problem holds answers, an answer makes claims, a claim gets a finding."""
+
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from predcheck_oracle.formulas import INTERVALS
+from predcheck_oracle.questions import Model, Question
+
+from .printed import Printed
+
+Verdict = Literal["correct", "rounded", "wrong", "unchecked", "blank", "unreadable"]
+
+
+class InputError(ValueError):
+    """A file or an option is unusable."""
+
+    def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
+        self.cause, self.file, self.line = cause, file, line
+        place = f"{file}:{line}" if file and line else file
+        super().__init__(f"{place}: {cause}" if place else cause)
+
+
+def suggestion(name: str, choices: Sequence[str]) -> str:
+    """The end of an error message about an unknown name."""
+    if close := get_close_matches(name[:100], choices, n=1):
+        return f"Did you mean {close[0]}?"
+    return f"The choices are: {', '.join(choices[:60])}."
+
+
+class Claim(NamedTuple):
+    """One printed number, or the two of an interval."""
+
+    quantity: str
+    printed: tuple[Printed, ...]
+    line: int
+    form: Literal["plain", "plus-minus", "two rays", "whole line"] = "plain"
+    by_software: bool = False  # Pasted output has no hand calculation behind it.
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        """The worksheet's steps that the printed numbers stand for."""
+        if self.quantity not in INTERVALS:
+            return (self.quantity,)
+        steps = INTERVALS[self.quantity]
+        return steps[:2] if self.form == "plus-minus" else steps[2:]
+
+
+class Answer(NamedTuple):
+    """The claims made in answer to one question."""
+
+    question: Question
+    claims: Sequence[Claim]
+    line: int
+    given: Sequence[Claim] = ()
+    allow: frozenset[str] = frozenset()
+    ask: Mapping[str, str] = {}  # Sheet column -> quantity.
+    at_column: str | None = None
+    decimals: int | None = None
+    remark: str = ""  # How notes were read, where they do not say.
+    is_named: bool = False
+    obstacle: str = ""  # Why a claim that is not correct cannot be judged.
+
+
+class Problem(NamedTuple):
+    """One model, and all that is said about it."""
+
+    file: str
+    line: int
+    name: str
+    model: Model
+    answers: Sequence[Answer]
+    given: Sequence[Claim] = ()
+    notices: Sequence[str] = ()
+    x_name: str = "x"
+    allow: frozenset[str] = frozenset()
+    data_file: str | None = None
+
+    @property
+    def points(self) -> list[Fraction]:
+        return list(dict.fromkeys(a.question.at for a in self.answers if a.question.at is not None))
+
+
+class Finding(NamedTuple):
+    """The verdict on one claim."""
+
+    file: str
+    line: int
+    problem: str
+    quantity: str
+    printed: tuple[str, ...]
+    expected: tuple[str, ...]
+    verdict: Verdict
+    causes: tuple[str, ...]
+    explanation: str
+    form: str = "plain"
+    column: str | None = None
+    fails: bool = False
+    is_named: bool = False  # It had no label, and the explanation supplies one.
+
+
+class Response(NamedTuple):
+    """One cell of a sheet of answers."""
+
+    asked: str  # The column as the key names it.
+    column: str  # The column as the sheet names it.
+    line: int
+    text: str
+    claim: Claim | None  # None if the cell is blank or unreadable.
+    at: Fraction | None = None

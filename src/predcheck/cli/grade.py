@@ -1,0 +1,55 @@
+"""predcheck grade"""
+
+from pathlib import Path
+
+import click
+
+from .common import format_option, notice, refuse_overwriting, show, track, write_whole
+
+
+@click.command()
+@click.argument("key")
+@click.argument("sheet")
+@click.option("--output", "-o", metavar="FILE", help="Write a marked copy: .csv, .tsv or .xlsx.")
+@click.option("--verbose", "-v", is_flag=True, help="List correct answers too.")
+@format_option()
+def grade(key: str, sheet: str, output: str | None, verbose: bool, style: str) -> int:
+    """Judge a sheet of student answers. Wrong answers do not make it fail.
+
+    An answer in the key names the sheet's columns, as in ask: {Q1: fit, Q2: pi}.
+
+    \b
+    Example:
+      predcheck grade quiz.predcheck.yaml answers.xlsx --output marked.xlsx
+    """
+    from ..answers.grading import Grader
+    from ..readers.keys import read_key
+    from ..readers.sheets import read_sheet
+    from ..reports import findings as findings_report
+    from ..reports import marks as report
+    from ..reports.formats import as_json
+
+    problems = read_key(key)
+    if output:
+        refuse_overwriting(output, [key, sheet, *(problem.data_file for problem in problems)])
+    answers, grader = read_sheet(sheet, problems), Grader(problems)
+    notice(
+        *(text for problem in problems for text in problem.notices), *filter(None, [answers.notice])
+    )
+    marks = [grader.mark(sheet, row) for row in track(answers.responses, "grading")]
+    findings = [finding for row in marks for finding in row]
+    if output:
+        write_whole(output, report.marked_copy(answers, marks, Path(output).suffix.lower()))
+    if style == "json":
+        show(
+            as_json(
+                findings=list(map(findings_report.fields, findings)),
+                mistakes=report.mistake_counts(findings),
+            )
+        )
+    else:
+        show(report.as_text(findings, verbose))
+    if all(finding.verdict == "unchecked" for finding in findings):
+        notice("error: the key gives too little to check any answer.")
+        return 2
+    return 0

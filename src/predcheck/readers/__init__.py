@@ -1,0 +1,1 @@
+"""Files to problems and claims: tables, answer keys and notes."""

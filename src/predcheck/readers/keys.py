@@ -1,0 +1,382 @@
+"""Answer keys: `*.predcheck.yaml` to problems."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from predcheck_oracle import OracleError
+from predcheck_oracle.exact import Data
+from predcheck_oracle.formulas import INTERVALS, MODEL_QUANTITIES, POINT_QUANTITIES, RESIDUALS, SUMS
+from predcheck_oracle.functions import TRANSFORMS
+from predcheck_oracle.questions import Model, Question, Transform, check_given
+
+from ..claims import Answer, Claim, InputError, Problem, suggestion
+from ..mistakes import CATALOGUE
+from ..printed import MINUS_SIGNS, Printed
+from .fields import COMMA_MEND, Node, field_name, parse
+from .files import MEBIBYTE, read_text
+from .levels import read_level
+
+MAX_BYTES = 10 * MEBIBYTE
+KEY_SUFFIXES = (".predcheck.yaml", ".predcheck.yml")
+
+MODEL_CLAIMS = (*MODEL_QUANTITIES, *RESIDUALS, "x_sd", "y_sd", *SUMS)
+POINT_CLAIMS = (*POINT_QUANTITIES, "extrapolated")
+INVERSE_CLAIMS = ("x_fit", "x_interval", "x_rays")
+CLAIMS = (*MODEL_CLAIMS, *POINT_CLAIMS, *INVERSE_CLAIMS, "coverage")
+GIVENS = tuple(
+    name
+    for name in (*MODEL_CLAIMS, *POINT_QUANTITIES)
+    if name not in INTERVALS and name not in RESIDUALS and not name.endswith(("lower", "upper"))
+)
+QUESTION_FIELDS = (*Question._fields, "divided_by")
+ANSWER_FIELDS = (*QUESTION_FIELDS, "given", "allow", "ask", "decimals", *CLAIMS)
+PROBLEM_FIELDS = (
+    "name",
+    "data",
+    "x",
+    "y",
+    "given",
+    "known",
+    "transform",
+    "allow",
+    "model",
+    "answers",
+)
+
+UNSUPPORTED = {
+    **dict.fromkeys(["weights", "weight", "w"], "weights are not supported."),
+    **dict.fromkeys(["predictors", "x1", "x2"], "several predictors are not supported."),
+    **dict.fromkeys(
+        ["through_origin", "origin", "no_intercept", "fit_intercept"],
+        "fits through the origin are not supported.",
+    ),
+    "alpha": "give the level, not alpha: level: 95% for an alpha of 0.05.",
+    "x0": "the point is called at, as in at: 27.",
+}
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+@contextmanager
+def _blaming(node: Node) -> Iterator[None]:
+    """Give a file and line to errors that have none."""
+    try:
+        yield
+    except (OracleError, InputError) as error:
+        if isinstance(error, InputError) and error.file:
+            raise
+        node.refuse(str(error))
+
+
+def _printed(node: Node, name: str) -> Printed:
+    text = node.scalar(name)
+    try:
+        number = Printed.read(text, name)
+    except OracleError as error:
+        node.refuse(str(error))
+    if number is None:
+        mend = COMMA_MEND if re.search(r"\d[, ]\d", text) else "Write digits alone, like 150.08."
+        node.refuse(f"{name} is {text[:40]!r}, which is not a number. {mend}")
+    return number
+
+
+def _exact(node: Node, name: str) -> Fraction:
+    number = _printed(node, name)
+    if number.bound:
+        node.refuse(f"{name} must be a number, not a bound.")
+    return number.value
+
+
+def _count(node: Node, name: str, least: int = 1) -> int:
+    value = _exact(node, name)
+    if value.denominator != 1 or value < least:
+        node.refuse(f"{name} must be a whole number, {least} or more.")
+    return int(value)
+
+
+def _truth(node: Node, name: str) -> bool:
+    if node.scalar(name).lower() not in _TRUTHS:
+        node.refuse(f"{name} is true or false.")
+    return _TRUTHS[node.text.lower()]
+
+
+def _number_list(node: Node, name: str, is_pair: bool = False) -> list[Node]:
+    """The items of a list in which no comma can be part of a number."""
+    if node.kind != "list":
+        node.refuse(f"{name} takes a list, like [1.5, 2.5].")
+    neighbours = list(pairwise(node.items)) if node.flow else []
+    tight = [(a, b) for a, b in neighbours if b.start == a.end + 1 and a.plain and b.plain]
+    for left, right in tight:
+        if re.fullmatch(r"[-+−]?\d+,\d+(\.\d+)?", f"{left.text},{right.text}"):
+            grouped = re.fullmatch(r"[-+−]?\d{1,3},\d{3}(\.\d+)?", f"{left.text},{right.text}")
+            padded = re.match(r"0\d", right.text)
+            mixed = len(tight) < len(neighbours) or (is_pair and len(node.items) > 2)
+            if padded or mixed or (is_pair and grouped):
+                left.refuse(
+                    f"in {name}, {left.text},{right.text} could be one number or two. "
+                    f"{COMMA_MEND} Put a space after each comma between numbers."
+                )
+    return node.items
+
+
+def _interval(name: str, node: Node, side: str | None) -> Claim:
+    ends: list[Printed | None]
+    quantity = "x_interval" if name == "x_rays" else name
+    if quantity == "x_interval" and field_name(node.text) == "whole_line":
+        return Claim(quantity, (), node.line, "whole line")
+    if node.kind == "list" and len(node.items) != 1:
+        items = _number_list(node, name, is_pair=True)
+        if len(items) != 2:
+            node.refuse(f"{name} takes two numbers, not {len(items)}. {COMMA_MEND}")
+        infinite = re.compile(r"[-+−]?(\.?inf(inity)?|∞)", re.IGNORECASE)
+        ends = [None if infinite.fullmatch(end.text) else _printed(end, name) for end in items]
+    else:
+        from .notation import read_pair
+
+        text = node.as_list()[0].scalar(name)
+        if side and (bound := Printed.read(text)):
+            return Claim(INTERVALS[name][2 if side == "lower" else 3], (bound,), node.line)
+        pair = read_pair(text)
+        if pair is None or pair.factors or re.search(r"(?<![\d.])\d{1,3},\d{3}(?![\d.])", text):
+            node.refuse(
+                f"{name} is {text[:60]!r}. Write an interval as [144.6, 155.6] or 150.1 ± 5.5. "
+                + COMMA_MEND * ("," in text)
+            )
+        ends = [pair.first, pair.second]
+        if pair.plus_minus and pair.first and pair.second:
+            return Claim(quantity, (pair.first, pair.second), node.line, "plus-minus")
+    finite = tuple(end for end in ends if end)
+    if any(end.bound for end in finite):
+        node.refuse(f"the ends of {name} are numbers, not bounds.")
+    if not finite and quantity == "x_interval":
+        return Claim(quantity, (), node.line, "whole line")
+    if len(finite) == 2:
+        return Claim(quantity, finite, node.line, "two rays" if name == "x_rays" else "plain")
+    if not finite or side != ("lower" if ends[0] else "upper"):
+        node.refuse("an infinite end needs side: lower for [a, inf], or side: upper for [-inf, b].")
+    return Claim(INTERVALS[quantity][2 if ends[0] else 3], finite, node.line)
+
+
+def _claim(name: str, node: Node, side: str | None = None) -> Claim:
+    if name in INTERVALS or name == "x_rays":
+        with _blaming(node):
+            return _interval(name, node, side)
+    if name == "extrapolated":
+        return Claim(name, (Printed(node.text, Fraction(_truth(node, name)), 0),), node.line)
+    return Claim(name, (_printed(node, name),), node.line)
+
+
+def read_givens(node: Node | None) -> list[Claim]:
+    fields = node.fields("given", GIVENS, UNSUPPORTED) if node else {}
+    for name, value in fields.items():
+        with _blaming(value):
+            check_given(name, _exact(value, name))
+    return [_claim(name, value) for name, value in fields.items()]
+
+
+def _allowed(node: Node | None) -> frozenset[str]:
+    causes = (
+        {field_name(i.scalar("allow")).replace("_", "-"): i for i in node.as_list()} if node else {}
+    )
+    for cause, item in causes.items():
+        if cause not in CATALOGUE:
+            item.refuse(f"{cause[:40]} is not a cause. {suggestion(cause, list(CATALOGUE))}")
+    return frozenset(causes)
+
+
+def _level(node: Node, name: str) -> Fraction:
+    return read_level(node.scalar(name))
+
+
+def _word(node: Node, name: str) -> str:
+    return re.sub(r"[\s_–]", "-", node.scalar(name).lower()).replace("é", "e")
+
+
+_QUESTION_READERS: dict[str, Callable[[Node, str], Any]] = {
+    "level": _level,
+    "approximate": _truth,
+    **dict.fromkeys(["observed", "times", "divided_by", "sigmas"], _exact),
+    **dict.fromkeys(["mean_of", "total_of", "family"], _count),
+    **dict.fromkeys(["side", "simultaneous", "scale"], _word),
+}
+
+
+def _question(fields: dict[str, Node]) -> Question:
+    options = {}
+    for name, node in fields.items():
+        if name in _QUESTION_READERS:
+            with _blaming(node):
+                options[name] = _QUESTION_READERS[name](node, name)
+    if "divided_by" in options:
+        if options["divided_by"] <= 0:
+            fields["divided_by"].refuse("divided_by must be positive.")
+        options["times"] = options.get("times", 1) / options.pop("divided_by")
+    if "sigmas" in options and "level" in options:
+        fields["sigmas"].refuse("give level or sigmas, not both. Claim the level as coverage.")
+    return Question(**options)
+
+
+def _ask(node: Node | None) -> dict[str, str]:
+    ask = {}
+    for column, value in node.pairs("ask") if node else ():
+        quantity = field_name(value.scalar(column.text))
+        if quantity not in CLAIMS or quantity in ("extrapolated", "x_rays"):
+            value.refuse(f"{quantity[:40]} cannot be asked for. {suggestion(quantity, CLAIMS)}")
+        ask[column.text] = quantity
+    return ask
+
+
+def _answers(node: Node, name: str, model: Model, allow: frozenset[str]) -> list[Answer]:
+    """One answer, or one for each point when `at` is a list."""
+    fields = node.fields(name, ANSWER_FIELDS, UNSUPPORTED)
+    question = _question(fields)
+    claims = [_claim(k, value, question.side) for k, value in fields.items() if k in CLAIMS]
+    answer = Answer(
+        question,
+        claims,
+        node.line,
+        read_givens(fields.get("given")),
+        allow | _allowed(fields.get("allow")),
+        _ask(fields.get("ask")),
+        decimals=_count(fields["decimals"], "decimals", 0) if "decimals" in fields else None,
+    )
+    if (answer.decimals or 0) > 30:
+        fields["decimals"].refuse("decimals is past the limit of 30.")
+    if not (claims or answer.ask):
+        node.refuse("this answer claims nothing. Add a quantity, such as fit, ci or pi.")
+    points: list[Fraction | None] = [None]
+    at = fields.get("at")
+    if at and at.kind == "mapping":
+        column = at.fields("at", ["column"]).get("column") or at
+        answer = answer._replace(at_column=column.scalar("column"))
+    elif at and at.kind == "list" and at.items:
+        points = [_exact(item, "at") for item in _number_list(at, "at")]
+    elif at:
+        points = [_exact(at, "at")]
+    if at and claims and (points[1:] or answer.at_column):
+        at.refuse("a claim is about one point, and several predictors are not supported.")
+    answers = [answer._replace(question=question._replace(at=point)) for point in points]
+    with _blaming(node):
+        answers[0].question.check(model)
+    return answers
+
+
+def _data_file(fields: dict[str, Node]) -> str | None:
+    node = fields.get("data")
+    if node is None or node.kind != "text":
+        return None
+    return str(Path(node.file).parent / node.scalar("data").replace("\\", "/"))
+
+
+def _data(
+    fields: dict[str, Node], tables: Callable[..., Any]
+) -> tuple[Data | None, list[str], str]:
+    """The data, notices about them, and the name of x."""
+    node = fields.get("data")
+    if node is None:
+        for axis in fields.keys() & {"x", "y"}:
+            fields[axis].refuse(
+                f"{axis} names a column of data. For values, write data: {{x: [...], y: [...]}}."
+            )
+        return None, [], "x"
+    if "x" in fields and fields["x"].kind == "list":
+        fields["x"].refuse("several predictors are not supported: x is one column's name.")
+    if node.kind == "text":
+        x, y = (fields[axis].scalar(axis) if axis in fields else None for axis in "xy")
+        try:
+            table = tables(_data_file(fields), x, y)
+        except InputError as error:
+            node.refuse(str(error))
+        return table.data, table.notices, table.x_name
+    columns = node.fields("data", ["x", "y"], UNSUPPORTED)
+    if len(columns) < 2:
+        node.refuse("data takes a file's name, or both x and y: {x: [...], y: [...]}.")
+    lists = [_number_list(columns[axis], axis) for axis in "xy"]
+    try:
+        return (
+            Data(*([item.text.translate(MINUS_SIGNS) for item in items] for items in lists)),
+            [],
+            "x",
+        )
+    except OracleError as error:
+        for axis, items in zip("xy", lists, strict=True):
+            for item in items:
+                if item.kind == "list":
+                    item.refuse("several predictors are not supported.")
+                _printed(item, axis)
+        node.refuse(f"{error}. {COMMA_MEND}" if "length" in str(error) else str(error))
+
+
+def _transform(node: Node | None) -> Transform:
+    fields = node.fields("transform", ["x", "y"]) if node else {}
+    for axis, value in fields.items():
+        if value.scalar(axis).lower() not in TRANSFORMS:
+            value.refuse(f"the transform of {axis} is ln, log10 or sqrt, not {value.text[:40]}.")
+    return Transform(**{axis: value.text.lower() for axis, value in fields.items()})
+
+
+def _known(node: Node) -> dict[str, Fraction]:
+    names = ["intercept", "slope", "sigma"]
+    fields = node.fields("known", names)
+    if len(fields) < 3:
+        node.refuse("known takes all of intercept, slope and sigma.")
+    with _blaming(fields["sigma"]):
+        check_given("sigma", _exact(fields["sigma"], "sigma"))
+    return {name: _exact(fields[name], name) for name in names}
+
+
+def table_cache() -> Callable[..., Any]:
+    """A reader of tables that opens each one once."""
+
+    @cache
+    def tables(path: str, x: str | None, y: str | None) -> Any:
+        from .tables import read_table
+
+        return read_table(path, x, y)
+
+    return tables
+
+
+def read_problem(node: Node, tables: Callable[..., Any], default_name: str) -> Problem:
+    fields = node.fields("a problem", PROBLEM_FIELDS, UNSUPPORTED)
+    if "known" in fields and ("data" in fields or "given" in fields):
+        fields["known"].refuse("known is for a line with nothing estimated: remove data and given.")
+    data, notices, x_name = _data(fields, tables)
+    known = _known(fields["known"]) if "known" in fields else {}
+    model = Model(data, known, _transform(fields.get("transform")))
+    allow = _allowed(fields.get("allow"))
+    answers = [
+        answer
+        for section, label in (("model", "the model"), ("answers", "an answer"))
+        for item in (fields[section].as_list() if section in fields else ())
+        for answer in _answers(item, label, model, allow)
+    ]
+    name = fields["name"].scalar("name") if "name" in fields else default_name
+    given = read_givens(fields.get("given"))
+    return Problem(
+        node.file,
+        node.line,
+        name,
+        model,
+        answers,
+        given,
+        notices,
+        x_name,
+        allow,
+        _data_file(fields),
+    )
+
+
+def read_key(path: str) -> list[Problem]:
+    """The problems of one key."""
+    documents = parse(read_text(path, MAX_BYTES), path)
+    nodes = [node for document in documents for node in document.as_list()]
+    if not nodes:
+        raise InputError("the key is empty.", path)
+    tables = table_cache()
+    return [read_problem(node, tables, f"problem {i}") for i, node in enumerate(nodes, 1)]

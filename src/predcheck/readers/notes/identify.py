@@ -1,0 +1,348 @@
+"""Tell from the data which interval a pair of numbers is: its centre gives x0, its width the rest.
+
+Two free numbers fit any pair. So only usual levels count, and only an x0 that stands nearby
+or is plainly round. This module proposes the question; the judge gives the verdict.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from predcheck_oracle.questions import Model, Question, Solution
+
+from ...claims import Answer, Claim
+from ...mistakes import USUAL_LEVELS
+from ...printed import brief, percent, to_digits
+from ..notation import Pair
+from . import labels
+from .labels import Labels
+from .sightings import Sighting
+
+NEAR = 0.06  # Of the margin: what rounding by hand can come to.
+
+_USUAL = [Fraction(level, 100) for level in USUAL_LEVELS]
+_FORWARD: dict[str, Callable[[float], float]] = {
+    "same": float, "ln": math.log, "log10": math.log10, "sqrt": math.sqrt
+}  # fmt: skip
+_BACK: dict[str, Callable[[float], float]] = {
+    "same": float, "ln": math.exp, "log10": lambda v: 10**v, "sqrt": lambda v: v * v
+}  # fmt: skip
+_NAMES = {
+    "ci": "confidence interval",
+    "pi": "prediction interval",
+    "slope_ci": "confidence interval of the slope",
+    "intercept_ci": "confidence interval of the intercept",
+}
+
+
+class Ends(NamedTuple):
+    """A printed pair on the model's scale, and how far its printing lets an end be off."""
+
+    low: float
+    high: float
+    slack: float
+    scale: str
+
+    @property
+    def centre(self) -> float:
+        return (self.low + self.high) / 2
+
+    @property
+    def half(self) -> float:
+        return abs(self.high - self.low) / 2
+
+
+class Reading(NamedTuple):
+    """One interval that a pair might be."""
+
+    kind: str
+    question: Question
+    centre: float
+    margin: float
+    ends: Ends
+
+    @property
+    def misses(self) -> list[float]:
+        """How far each end is off, as a share of the margin, least first."""
+        gaps = self.ends.low - self.centre + self.margin, self.ends.high - self.centre - self.margin
+        return sorted(
+            max(0.0, abs(gap) - self.ends.slack) / (self.margin or 1e-300) for gap in gaps
+        )
+
+    @property
+    def miss(self) -> float:
+        return self.misses[1]
+
+    def describe(self) -> str:
+        at, m = self.question.at, self.question.mean_of
+        where = "" if at is None else f" at x = {brief(at)}"
+        return f"the {percent(self.question.level)} {_NAMES[self.kind]}{f' for the mean of {m}' * (m > 1)}{where}"
+
+
+class Identifier:
+    def __init__(self, model: Model) -> None:
+        self._model, self._sheet = model, model.worksheet()
+        self._t = cache(self._critical)
+        names = ("n", "x_mean", "sxx", "intercept", "slope", "se_slope", "se_intercept", "s")
+        self._line = {name: float(self._sheet[name]) for name in names if name in self._sheet}
+        if "sigma" not in self._sheet:
+            Solution(model, self._sheet, Question(at=Fraction(1))).sheet["pi_lower"]
+        data = model.data
+        self._ranges = [(min(v), max(v)) for v in (data.x, data.y)] if data else []
+        self._data_x = {round(float(x), 9): x for x in data.x} if data else {}
+
+    def _critical(self, level: Fraction) -> float:
+        return float(Solution(self._model, self._sheet, Question(level=level)).sheet["t"])
+
+    def is_range(self, pair: Pair) -> bool:
+        """Whether the pair is the range of the data's x or y."""
+        ends = pair.first, pair.second
+        return any(
+            all(end and end.admits(v) for end, v in zip(ends, r, strict=True)) for r in self._ranges
+        )
+
+    def _fit(self, at: Fraction) -> tuple[float, float]:
+        """The fit and leverage at a point; NaN if the transform has no value there."""
+        line = self._line
+        try:
+            x = _FORWARD[self._model.transform.x](float(at))
+        except ValueError:
+            return math.nan, math.nan
+        leverage = 1 / line["n"] + (x - line["x_mean"]) ** 2 / line["sxx"] if "n" in line else 0.0
+        return line["intercept"] + line["slope"] * x, leverage
+
+    def _point_of(self, ends: Ends) -> Fraction | None:
+        try:
+            x = (ends.centre - self._line["intercept"]) / self._line["slope"]
+            return Fraction(_BACK[self._model.transform.x](x))
+        except (ArithmeticError, ValueError):
+            return None
+
+    def _is_plausible(self, at: Fraction) -> bool:
+        """Within some ten standard deviations of the data's x."""
+        return self._fit(at)[1] * self._line.get("n", 0) < 150
+
+    def _scales(self, pair: Pair) -> Iterator[Ends]:
+        assert pair.first and pair.second
+        a, b = float(pair.first.value), float(pair.second.value)
+        units = float(pair.first.unit), float(pair.second.unit)
+        low, high, slack = (
+            (a - b, a + b, sum(units) / 2) if pair.plus_minus else (a, b, max(units) / 2)
+        )
+        slack += 1e-13 * abs(high)
+        yield Ends(low, high, slack, "model")
+        forward = _FORWARD[self._model.transform.y]
+        if forward is not float and not pair.plus_minus and min(low, high) > slack:
+            yield Ends(forward(low), forward(high), forward(low) - forward(low - slack), "original")
+
+    def _readings(
+        self,
+        ends: Ends,
+        points: Sequence[Fraction],
+        levels: Sequence[Fraction],
+        means: Sequence[int],
+    ) -> list[Reading]:
+        found = []
+        for at in points:
+            fit, leverage = self._fit(at)
+            for level, (kind, m) in product(levels, [("ci", 1), *(("pi", m) for m in means)]):
+                margin = self._t(level) * self._line["s"] * math.sqrt(leverage + (kind == "pi") / m)
+                found.append(
+                    Reading(kind, Question(at, level, m, scale=ends.scale), fit, margin, ends)
+                )
+        return [reading for reading in found if math.isfinite(reading.margin)]
+
+    def _of_coefficients(self, ends: Ends, levels: Sequence[Fraction]) -> list[Reading]:
+        return [
+            Reading(
+                f"{name}_ci",
+                Question(level=level),
+                self._line[name],
+                self._t(level) * self._line[f"se_{name}"],
+                ends,
+            )
+            for name, level in product(("slope", "intercept"), levels)
+            if f"se_{name}" in self._line and ends.scale == "model"
+        ]
+
+    def identify(self, sighting: Sighting, line: int) -> Answer | None:
+        """The sighting as an answer to be judged. None if it is no interval."""
+        said = sighting.labels
+        said = said._replace(points=[at for at in said.points if self._is_plausible(at)])
+        options = [self._choose(ends, said, sighting) for ends in self._scales(sighting.pair)]
+        tied = [option for option in options if option]
+        if not tied and not said.is_interval:
+            return None
+        if not tied:
+            kind = next(iter(said.kinds), "ci")
+            obstacle = said.obstacle or "It looks like an interval, but fits no point named nearby."
+            claims = _claims(sighting, kind, line)[-1:] if not sighting.pair.factors else []
+            return Answer(Question(), claims, line, obstacle=obstacle)
+        reading, remark = min(tied, key=lambda option: option[0].miss)
+        claims = _claims(sighting, reading.kind, line)
+        is_named = not (said.kinds or said.levels)
+        return Answer(
+            reading.question, claims, line, remark=remark, is_named=is_named, obstacle=said.obstacle
+        )
+
+    def _choose(self, ends: Ends, said: Labels, sighting: Sighting) -> tuple[Reading, str] | None:
+        levels = list(dict.fromkeys([*said.levels, *_USUAL]))
+        means = list(dict.fromkeys([*said.means, 1, *labels.means(sighting.nearby)[:5]]))
+        own = self._point_of(ends)
+
+        def off_centre(at: Fraction) -> float:
+            gap = abs(self._fit(at)[0] - ends.centre)
+            return gap if gap == gap else math.inf
+
+        def ends_off(at: Fraction) -> float:  # With one end mistyped, the centre is no guide.
+            fit = self._fit(at)[0]
+            return min(abs(fit - ends.low), abs(fit - ends.high)) if fit == fit else math.inf
+
+        numbers = [
+            at for at in dict.fromkeys(labels.numbers(sighting.nearby)) if self._is_plausible(at)
+        ]
+        nearby = sorted(numbers, key=off_centre)[:3] + sorted(numbers, key=ends_off)[:4]
+        fit = sighting.row.get("fit")
+        guide = (
+            self._point_of(ends._replace(low=float(fit.value), high=float(fit.value)))
+            if fit and ends.scale == "model"
+            else own
+        )
+        plain = [] if guide is None else self._round_points(guide)
+        points = list(dict.fromkeys([*said.points, *nearby, *plain]))
+        readings = self._of_coefficients(ends, levels) + self._readings(ends, points, levels, means)
+        if fit and not said.points and ends.scale == "model":  # The fit beside it fixes the point.
+            at_fit = [r for r in readings if abs(r.centre - float(fit.value)) <= 0.55 * fit.unit]
+            readings = at_fit or readings
+        as_said = [reading for reading in readings if _is_as_said(reading, said)]
+        best, likeliest = (
+            min(rs, key=lambda r: r.miss, default=None) for rs in (readings, as_said)
+        )
+        if best is None:
+            return None
+        is_sharp = ends.half > 8 * ends.slack
+        if (
+            likeliest
+            and likeliest.miss == 0
+            and (said.is_interval or (is_sharp and _is_specific(likeliest, nearby)))
+        ):
+            return likeliest, f"Read as {likeliest.describe()}."
+        if not said.is_interval:
+            is_slip = best.misses[0] == 0 and best.miss < 0.5 and ends.half > 60 * ends.slack
+            is_close = is_slip or (best.miss < 0.01 and ends.half > 60 * ends.slack)
+            if (is_close or (best.miss == 0 and is_sharp)) and _is_specific(best, nearby):
+                return self._as_labelled(best, said)
+            return None
+        is_better = best.miss < NEAR and (
+            not likeliest or likeliest.miss > 3 * best.miss + NEAR * (not is_sharp)
+        )
+        if is_better and (best.question.at in [None, *said.points, *nearby] or not said.points):
+            return self._as_labelled(best, said)
+        return self._near_miss(as_said, said, own, levels, means, sighting.by_software)
+
+    def _round_points(self, at: Fraction) -> list[Fraction]:
+        """Plainly round numbers near a point, and the data's own x if it is one of them."""
+        points = [Fraction(to_digits(at, digits)) for digits in (1, 2)] + [Fraction(round(at))]
+        points += [Fraction(round(2 * at), 2)] + [
+            self._data_x[key]
+            for digits in range(5)
+            if (key := round(float(at), digits)) in self._data_x
+        ]
+        if "x_mean" in self._sheet and self._model.transform.x == "same":
+            points.append(self._sheet["x_mean"])
+        return [point for point in points if self._is_plausible(point)]
+
+    def _as_labelled(self, actual: Reading, said: Labels) -> tuple[Reading, str]:
+        """A right interval under a wrong label is judged as what the label says."""
+        if _is_as_said(actual, said):
+            return actual, f"Read as {actual.describe()}."
+        question, kind = actual.question, actual.kind
+        if said.levels and question.level not in said.levels:
+            question = question._replace(level=said.levels[-1])
+        if not _is_of_kind(actual, said):
+            kind = said.kinds[-1]
+        if kind in ("ci", "pi") and question.at not in (said.points or [question.at or 0]):
+            question = question._replace(at=said.points[-1] if said.points else Fraction(0))
+        mean_of = (said.means or [question.mean_of])[-1] if kind == "pi" else 1
+        question = question._replace(
+            mean_of=mean_of, at=question.at if kind in ("ci", "pi") else None
+        )
+        labelled = actual._replace(kind=kind, question=question)
+        return labelled, f"It is labelled as {labelled.describe()}, but is {actual.describe()}."
+
+    def _near_miss(
+        self,
+        as_said: Sequence[Reading],
+        said: Labels,
+        own: Fraction | None,
+        levels: Sequence[Fraction],
+        means: Sequence[int],
+        by_software: bool,
+    ) -> tuple[Reading, str] | None:
+        """A labelled interval that matches nothing is wrong if it can still be tied to the model."""
+        if not as_said:
+            return None
+        # One end that is right to many digits outweighs how far off the other is.
+        reading = min(
+            as_said, key=lambda r: (r.misses[0] > 0 or r.margin < 10 * r.ends.slack, r.miss)
+        )
+        ends = reading.ends
+        one_end_right = reading.misses[0] == 0 and reading.margin >= 10 * ends.slack
+        is_stated = reading.question.at in said.points or (
+            said.kinds and "ci" not in said.kinds and reading.question.at is None
+        )
+        if not is_stated and not one_end_right and reading.miss > NEAR and own is not None:
+            at_own = self._readings(ends, [own], levels, means)
+            if any(r.miss == 0 and _is_as_said(r, said) for r in at_own):
+                return None  # It is right for a point that is not stated.
+        off_centre = abs(reading.centre - ends.centre)
+        y_spread = float(self._sheet.get("y_sd") or 0) if reading.question.at is not None else 0
+        if is_stated:
+            is_tied = by_software or off_centre <= max(4 * reading.margin, 2 * y_spread)
+        else:
+            is_alike = 0.4 * reading.margin <= ends.half <= 2.5 * reading.margin
+            is_tied = off_centre <= 1.5 * reading.margin and (by_software or is_alike)
+        return (reading, f"Read as {reading.describe()}.") if one_end_right or is_tied else None
+
+
+def _is_of_kind(reading: Reading, said: Labels) -> bool:
+    is_coefficient = reading.kind.endswith("_ci")
+    return not said.kinds or reading.kind in said.kinds or (is_coefficient and "ci" in said.kinds)
+
+
+def _is_as_said(reading: Reading, said: Labels) -> bool:
+    question = reading.question
+    return (
+        _is_of_kind(reading, said)
+        and question.level in (said.levels or [question.level])
+        and question.at in [None, *(said.points or [question.at])]
+        and (reading.kind != "pi" or question.mean_of in (said.means or [question.mean_of]))
+    )
+
+
+def _is_specific(reading: Reading, nearby: Sequence[Fraction]) -> bool:
+    """With no label, a point that is only round needs many digits to vouch for it."""
+    return reading.question.at in [None, *nearby] or reading.ends.half > 200 * reading.ends.slack
+
+
+def _claims(sighting: Sighting, kind: str, line: int) -> list[Claim]:
+    pair, by_software = sighting.pair, sighting.by_software
+    assert pair.first and pair.second
+    if pair.factors:
+        centre, se = {"ci": ("fit", "se_fit"), "pi": ("fit", "se_pred")}.get(kind) or (
+            kind[:-3],
+            f"se_{kind[:-3]}",
+        )
+        return [
+            Claim(name, (number,), line)
+            for name, number in zip((centre, "t", se), (pair.first, *pair.factors), strict=True)
+        ]
+    beside = sighting.row if kind in ("ci", "pi") else {}
+    claims = [
+        Claim(name, (number,), line, by_software=by_software) for name, number in beside.items()
+    ]
+    form = "plus-minus" if pair.plus_minus else "plain"
+    return [*claims, Claim(kind, (pair.first, pair.second), line, form, by_software)]  # type: ignore[arg-type]

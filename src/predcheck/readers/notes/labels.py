@@ -1,0 +1,169 @@
+"""What words and calls say about an interval: its kind, level, point and number of observations."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple, TypeVar
+
+from ..notation import NUMBER
+
+T = TypeVar("T")
+
+_SHORT = r"-?\d{1,20}(?:\.\d{1,20})?"
+_VALUE = rf"(?<![\w.]){_SHORT}(?!\.?\d|\s*%)"
+_WORDS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_COUNT = rf"(\d{{1,6}}(?![.,]?\d|\s*%)|{'|'.join(_WORDS)})"
+_RANGE = r"(?:intervals?|limits?|bounds?|bands?|range)"
+_KIND = re.compile(
+    rf"(?P<pi>\b(?:prediction|predictive|forecast)[\s-]+(?=(?:(?:and|or)\s+(?:\S+%\s+)?confidence\s+)?{_RANGE})|(?-i:\bP\.?I\.?s?\b))"
+    rf"|(?P<ci>\bconfidence[\s-]+(?=(?:(?:and|or)\s+(?:\S+%\s+)?prediction\s+)?{_RANGE})|(?-i:\bC\.?I\.?s?\b))",
+    re.IGNORECASE,
+)
+_SUBJECT = re.compile(
+    r"(?P<slope_ci>\bslope\b|(?:β|\\beta)\s*_?\{?[1₁])|(?P<intercept_ci>\bintercept\b|(?:β|\\beta)\s*_?\{?[0₀])"
+    r"|(?P<pi>\b(?:new|future|individual|single|next)\b(?!\s+(?:value of x|data|point)))"
+    r"|(?P<ci>\b(?:mean|average|expected)\b|\bE\s*[({[]|μ|\\mu)",
+    re.IGNORECASE,
+)
+_PERCENT = re.compile(
+    r"(?<![\d.])(?P<percent>[5-9]\d(?:\.\d{1,6})?)\s*(?:%|per ?cent)(?!\s+of\s+(?:the\s+)?(?:total\s+)?varia)"
+    r"|\b(?:level|probability|coefficient)\s*(?:=|of|is)?\s*(?P<level>0?\.[5-9]\d{0,6})\b"
+    r"|(?:\balpha|α)\s*=\s*(?P<alpha>0?\.[0-4]\d{0,6})\b",
+    re.IGNORECASE,
+)
+_MEAN_OF = re.compile(
+    rf"\b(?:mean|average)\s+(?:[a-z]+\s+){{0,3}}?(?:of|for|over)\s+(?:the\s+next\s+|m\s*=\s*)?{_COUNT}\s+"
+    rf"(?:(?:new|future|further|more|additional|independent|such|randomly)\b|[a-z]+s\b(?<!inches)(?<!degrees))"
+    rf"|\bm\s*=\s*{_COUNT}|\b{_COUNT}\s+(?:new|future)\b",
+    re.IGNORECASE,
+)
+INTERVAL_WORDS = re.compile(
+    r"interval|confiden|\blimits\b|\bbounds\b|margin of error|(?-i:\b[CP]Is?\b)", re.I
+)
+_LEVEL_WORDS = re.compile(r"predict|\bsure\b|certain|level|chance|probab", re.IGNORECASE)
+_OTHER_METHOD = re.compile(
+    r"bonferroni|scheff|hotelling|simultaneous|tolerance interval|bootstrap|credible|calibration"
+    r"|inverse prediction|one-sided|\btotal of\b|pred\.var|correlation|\bvariance\s+is\b",
+    re.IGNORECASE,
+)
+
+
+class Labels(NamedTuple):
+    """Where several are given, the interval may be any of them."""
+
+    kinds: Sequence[str] = ()
+    levels: Sequence[Fraction] = ()
+    points: Sequence[Fraction] = ()
+    means: Sequence[int] = ()
+    is_interval: bool = False
+    obstacle: str = ""
+
+    def otherwise(self, other: "Labels") -> "Labels":
+        return Labels(*(mine or theirs for mine, theirs in zip(self, other, strict=True)))  # type: ignore[arg-type]
+
+
+def kinds(text: str) -> list[str]:
+    """An interval's name counts before what it is said to be for."""
+    named = [str(match.lastgroup) for match in _KIND.finditer(text)]
+    subjects = [str(match.lastgroup) for match in _SUBJECT.finditer(text)]
+    coefficients = [kind for kind in subjects if kind.endswith("_ci")]
+    if coefficients and "pi" not in named:
+        return list(dict.fromkeys(subjects if "ci" in subjects else coefficients))
+    if named:
+        return named
+    # "The mean of 10 new observations" names a mean, and is a prediction.
+    return ["pi"] if subjects and means(text) else list(dict.fromkeys(subjects))
+
+
+def levels(text: str) -> list[Fraction]:
+    found = []
+    for match in _PERCENT.finditer(text):
+        before = text[max(0, match.start() - 16) : match.start()]
+        if not re.search(r"(?i)(?:r.?(?:sq|2|²)\S*|explains|over|than)\s*(?:=|is|of)?\s*$", before):
+            value = Fraction(match[str(match.lastgroup)])
+            found.append(
+                {"percent": value / 100, "alpha": 1 - value}.get(str(match.lastgroup), value)
+            )
+    return [level for level in found if 0 < level < 1]
+
+
+def means(text: str) -> list[int]:
+    words = ["".join(groups).lower() for groups in _MEAN_OF.findall(text)]
+    counts = [_WORDS.index(word) + 2 if word in _WORDS else int(word) for word in words]
+    return [count for count in dict.fromkeys(counts) if count]
+
+
+def points(text: str, x_name: str) -> list[Fraction]:
+    """Values that the text gives to x: "pressure is 27", "x0 = 27", "at 27 and 32"."""
+    name = r"[\s_.]?".join(map(re.escape, re.findall(r"[^\W_]+", x_name))) or "x"
+    lead = (
+        rf"(?:\b{name}s?|(?<![\w^\\])x\s?_?\{{?(?:[0₀hp*]|new|\^\*)?\}}?)\s*(?:=|is|are|of|at|was|equals|equal to|:)\s*"
+        rf"|\b(?:at|for)\s+(?:an?\s+)?{name}s?\s+|\bat\s+"
+    )
+    values = rf"{_VALUE}(?:\s*(?:,\s|,?\s*and\s|,?\s*or\s)\s*{_VALUE})*"
+    pattern = rf"(?:{lead})({values})(?!\s*(?:df|degrees of f|decimal|signif|digits|[-+×*/]\s*\d))"
+    found = re.findall(pattern, text, re.IGNORECASE)
+    return [Fraction(value) for listed in found for value in re.findall(_SHORT, listed)]
+
+
+def numbers(text: str) -> list[Fraction]:
+    """Every number in the text, with R's ranges such as 27:32 written out."""
+    found = list(dict.fromkeys(re.findall(rf"(?<![\d.]){_SHORT}(?![\d])", text)))
+    values = [Fraction(value) for value in found if len(value) < 14]
+    for first, last in re.findall(r"\b(\d{1,6}):(\d{1,6})\b", text):
+        values += map(Fraction, range(int(first), min(int(last), int(first) + 200)))
+    return values + [-value for value in values if value < 0]
+
+
+def of_words(text: str, x_name: str) -> Labels:
+    is_interval = bool(INTERVAL_WORDS.search(text))
+    stated = levels(text) if is_interval or _LEVEL_WORDS.search(text) else []
+    other = _OTHER_METHOD.search(text)
+    return Labels(
+        kinds(text),
+        stated,
+        points(text, x_name),
+        means(text),
+        is_interval or bool(stated),
+        f"It cannot be checked in notes ({other[0]}). Put it in a key." if other else "",
+    )
+
+
+def share(whole: Sequence[T], own: Sequence[T], index: int, count: int) -> Sequence[T]:
+    """Several intervals in one sentence take their labels in turn, or else the nearest."""
+    return [whole[index]] if count > 1 and len(whole) == count else own
+
+
+def calls(text: str) -> list[Labels]:
+    """What each call of R's predict or statsmodels' summary_frame asked for."""
+    found = []
+    for match in re.finditer(
+        r"\b(predict(?:\.lm)?|summary_frame)\(((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400})\)", text
+    ):
+        arguments = match[2]
+        kind = re.search(r"""\bint\w*\s*=\s*["'“]([cp])""", arguments)
+        if match[1] != "summary_frame" and not kind:
+            continue
+        has_level = re.search(r"level|alpha", arguments) or (not kind and arguments.strip())
+        stated = levels(arguments if kind or "=" in arguments else f"alpha = {arguments}")
+        is_weighted = re.search(r"weights|pred\.var", arguments)
+        found.append(
+            Labels(
+                [f"{kind[1]}i"] if kind else [],
+                stated if has_level else [Fraction(95, 100)],
+                _listed_points(arguments),
+                is_interval=True,
+                obstacle="Weights are not supported." if is_weighted else "",
+            )
+        )
+    return found
+
+
+def _listed_points(arguments: str) -> list[Fraction]:
+    """The values in a call's own data.frame(x = ...), where they are written out."""
+    values = rf"{NUMBER}(?:\s*,\s*{NUMBER})*"
+    match = re.search(
+        rf"data\.frame\(\s*[\w.]+\s*=\s*(?:c\(({values})\)|({NUMBER}))\s*\)", arguments
+    )
+    listed = (match[1] or match[2]).split(",") if match else []
+    return [Fraction(value.strip()) for value in listed if re.fullmatch(_SHORT, value.strip())]

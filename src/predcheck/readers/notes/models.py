@@ -1,0 +1,61 @@
+"""Which model a stretch of output comes from, where that is not a simple regression."""
+
+import re
+from bisect import bisect_right
+
+SEVERAL = "Several predictors are not supported."
+WEIGHTS = "Weights are not supported."
+ORIGIN = "Fits through the origin are not supported."
+
+_FIT = re.compile(
+    r"(?:(?P<name>[A-Za-z][\w.]{0,40})\s*(?:<-|=)\s*(?:\w+\.)?)?\b(?P<function>lm|glm|ols|wls|OLS|WLS)"
+    r"\((?P<arguments>(?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400})\)"
+    r"|(?P<title>[OW]LS) Regression Results"
+)
+_USE = re.compile(
+    r"\b(?:predict|summary|confint|anova)\(\s*(?:object\s*=\s*)?([\w.]{1,40})"
+    r"|\b(\w{1,40})\.(?:get_prediction|summary|conf_int)\("
+)
+
+
+def _obstacle(match: re.Match[str]) -> str:
+    arguments = match["arguments"] or ""
+    if "wls" in (match["function"] or match["title"]).lower() or re.search(
+        r"weights\s*=", arguments
+    ):
+        return WEIGHTS
+    formula = re.search(r"~((?:[^,()\"']|\([^()]*\))*)", arguments)
+    terms = re.sub(r"\([^()]*\)", "", formula[1]) if formula else ""
+    if re.search(r"-\s*1\b|\b0\s*\+|\+\s*0\b", terms):
+        return ORIGIN
+    terms = re.sub(r"\b1\s*\+|\+\s*1\b", "", terms)
+    return SEVERAL if re.search(r"[+*:]|\bpoly\b|^\s*\.\s*$", terms) else ""
+
+
+class Models:
+    """Output belongs to the model that was last fitted or named."""
+
+    def __init__(self, text: str) -> None:
+        events = sorted([*_FIT.finditer(text), *_USE.finditer(text)], key=lambda m: m.start())
+        named: dict[str, str] = {}
+        self._positions, self._obstacles = [0], [""]
+        for match in events:
+            if match.re is _FIT:
+                obstacle = named[match["name"] or ""] = _obstacle(match)
+            else:
+                obstacle = named.get(match[1] or match[2], self._obstacles[-1])
+            self._positions.append(match.start())
+            self._obstacles.append(obstacle)
+
+    def mark(self, position: int, obstacle: str) -> None:
+        """A table of coefficients shows what kind of model this is."""
+        index = bisect_right(self._positions, position)
+        self._positions.insert(index, position)
+        self._obstacles.insert(index, obstacle)
+
+    def obstacle(self, position: int) -> str:
+        return self._obstacles[bisect_right(self._positions, position) - 1]
+
+    def is_near(self, position: int) -> bool:
+        """Whether prose here may still be about the last model."""
+        return position - self._positions[bisect_right(self._positions, position) - 1] < 2000

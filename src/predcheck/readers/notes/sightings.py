@@ -1,0 +1,228 @@
+"""Find what may be an interval, in prose and in tables, with what is said about it nearby."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ...printed import Printed
+from ..notation import Pair, find_pairs, read_pair
+from . import labels
+from .document import Document
+from .grids import Column, Grid, Row
+from .labels import Labels
+
+_ATTACHED = re.compile(
+    r"(?:[^\d.,;()]{0,20}?(?:\b(?:is|as|was|being|forms|gives|with|at|for|when)\s|\()|\s*,\s+(?:the|an?|which is)\s)"
+    r"(?:(?!\b(?:than|while|whereas|but|unlike|compared|inside|within|and\s+(?:the|an?)\b))[^;,])*"
+)
+
+
+class Sighting(NamedTuple):
+    position: int
+    pair: Pair
+    labels: Labels
+    nearby: str  # The text in which its point may be found.
+    row: Mapping[str, Printed] = {}  # The fit and standard error beside it.
+    in_table: bool = False
+    by_software: bool = False
+
+
+def _nearby(document: Document, position: int) -> str:
+    start, end = document.section(position)
+    return document.text[start:end]
+
+
+def in_prose(
+    document: Document, text: str, x_name: str, is_range: Callable[[Pair], bool]
+) -> Iterator[Sighting]:
+    """`text` is the document's, with its tables blanked out."""
+    pairs = [
+        pair
+        for pair in find_pairs(text)
+        if pair.first
+        and pair.second
+        and document.holds_answers(pair.span[0])
+        and not is_range(pair)
+        # Not the arguments of a call, as in c(27, 32) or t(0.975, 47).
+        if not re.search(
+            r"\b(?!CI|PI)[A-Za-z_.]+\w*$", text[max(0, pair.span[0] - 20) : pair.span[0]]
+        )
+        or text[pair.span[0]] not in "(["
+    ]
+    last_end = 0
+    for _, group in groupby(pairs, lambda pair: document.sentence_number(pair.span[0])):
+        members = list(group)
+        start, end = (
+            document.sentence(members[0].span[0])[0],
+            document.sentence(members[-1].span[0])[1],
+        )
+        start, end = max(start, last_end), max(end, members[-1].span[1])
+        # Earlier sentences of the paragraph speak for it, unless they had intervals of their own.
+        lead = text[max(last_end, min(start, document.block(members[0].span[0])[0])) : start]
+        inherited = labels.of_words(lead, x_name)._replace(points=())
+        inherited = inherited if inherited.is_interval else Labels()
+        for pair, own in zip(
+            members, _sentence_labels(text, members, start, end, x_name), strict=True
+        ):
+            if not own.kinds or not own.is_interval:
+                own = own.otherwise(inherited._replace(is_interval=False))
+            position = pair.span[0]
+            own = own.otherwise(Labels(levels=inherited.levels))
+            yield Sighting(position, pair, own, _nearby(document, position))
+        last_end = end
+
+
+def _sentence_labels(
+    text: str, pairs: Sequence[Pair], start: int, end: int, x_name: str
+) -> Iterator[Labels]:
+    edges = [start, *(edge for pair in pairs for edge in pair.span), end]
+    gaps = [text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)]
+    whole = labels.of_words(" ; ".join(gaps), x_name) if pairs[1:] else Labels()
+    # In "a ± h = (b, c)", the two forms are one interval.
+    turns = [0]
+    for gap in gaps[1:-1]:
+        turns.append(
+            turns[-1]
+            + bool(
+                re.sub(r"\b(?:or|i\.e|that is|giving|gives|so)\b|\\\w+|\W", "", gap)
+                or re.search(r"\band\b|^\s*[,;]\s*$", gap)
+            )
+        )
+    previous = Labels()
+    for index, pair in enumerate(pairs):
+        own = labels.of_words(f"{gaps[index]} {pair.inner}", x_name)
+        attached = _ATTACHED.match(gaps[index + 1])
+        after = labels.of_words(attached[0], x_name) if attached else Labels()
+        # Words between two intervals may be about either.
+        if index < len(pairs) - 1 and not previous.kinds and not own.kinds:
+            own = own.otherwise(after)
+        own = own.otherwise(after if index == len(pairs) - 1 else Labels()).otherwise(previous)
+        shared = {
+            name: labels.share(
+                getattr(whole, name), getattr(own, name), turns[index], turns[-1] + 1
+            )
+            for name in ("kinds", "levels", "points")
+        }
+        previous = own
+        yield own._replace(**shared, means=own.means if "pi" in shared["kinds"] else ())  # type: ignore[arg-type]
+
+
+def _interval_columns(grid: Grid) -> list[tuple[int, int]]:
+    """The columns of each interval's two ends. One column may hold both."""
+    roles = [column.role for column in grid.columns]
+    found = [(index, index) for index, role in enumerate(roles) if role == "interval"]
+    lowers, uppers = (
+        [i for i, role in enumerate(roles) if role == end] for end in ("lower", "upper")
+    )
+    for lower in lowers:
+        kind = _of_heading(grid.columns[lower]).kinds
+        partners = [
+            i for i in uppers if i > lower and _of_heading(grid.columns[i]).kinds in (kind, [])
+        ]
+        found += [(lower, partners[0])] if partners else []
+    return sorted(found)
+
+
+def holds_intervals(grid: Grid) -> bool:
+    return bool(_interval_columns(grid))
+
+
+def _of_heading(column: Column) -> Labels:
+    names = {"pi": r"obs[_ ]ci|(?<![a-z])(?:p\.?i|pred)", "ci": r"(?<![a-z])(?:c\.?i|conf)|mean"}
+    kinds = [kind for kind, name in names.items() if re.search(name, column.heading, re.IGNORECASE)]
+    levels = labels.levels(column.heading)
+    return Labels(kinds[:1], levels, means=labels.means(column.heading), is_interval=True)
+
+
+def _of_tables(document: Document, grids: Sequence[Grid], x_name: str) -> Iterator[Labels]:
+    """What the calls before each table say, or else the sentence that leads to it."""
+    last_end, waiting = 0, list[Labels]()
+    for index, grid in enumerate(grids):
+        before = document.before(grid.start, last_end)
+        calls = labels.calls(before)
+        # Several calls in one chunk print their tables one after another.
+        run = 1
+        while index + run < len(grids) and not re.search(
+            r"\w", document.text[grids[index + run - 1].end : grids[index + run].start]
+        ):
+            run += 1
+        if calls:
+            waiting = calls if len(calls) == run else [_either(calls)]
+        if waiting:
+            yield waiting.pop(0)
+        else:
+            words = re.sub(r"[^\n]*$", "", before).rstrip()
+            position = grid.start - len(before) + max(0, len(words) - 2)
+            lead = (
+                document.text[max(last_end, document.sentence(position)[0]) : position + 2]
+                if words
+                else ""
+            )
+            said = labels.of_words(lead, x_name)
+            yield said._replace(points=()) if said.is_interval else Labels()
+        last_end = grid.end
+
+
+def _either(calls: Sequence[Labels]) -> Labels:
+    """Of several calls, any may have made the table."""
+    if len(calls) == 1:
+        return calls[0]
+    kinds = [kind for call in calls for kind in call.kinds]
+    levels = [level for call in calls for level in call.levels]
+    return Labels(kinds, levels if all(call.levels for call in calls) else (), is_interval=True)
+
+
+def _of_row(grid: Grid, row: Row, x_name: str) -> Labels:
+    """A row's other cells may give its point, its level or its kind."""
+    others = [
+        (c.heading, cell)
+        for c, cell in zip(grid.columns, row.cells, strict=True)
+        if c.role == "other"
+    ]
+    said = labels.of_words("; ".join(f"{heading} = {cell}" for heading, cell in others), x_name)
+    words = " ".join(cell for _, cell in others) + f" {row.label}"
+    named = [k for k, word in (("pi", "predict"), ("ci", "confiden")) if word in words.lower()]
+    return Labels(
+        labels.kinds(words) or named,
+        labels.levels(words) or said.levels,
+        said.points,
+        labels.means(words) or said.means,
+    )
+
+
+def in_tables(document: Document, grids: Sequence[Grid], x_name: str) -> Iterator[Sighting]:
+    for grid, of_table in zip(grids, _of_tables(document, grids, x_name), strict=True):
+        nearby, columns = _nearby(document, grid.start), _interval_columns(grid)
+        is_software = not grid.is_ruled or any("_ci_" in column.heading for column in grid.columns)
+        for number, row in enumerate(grid.rows):
+            if not document.holds_answers(row.position):
+                continue
+            listed = (
+                of_table.points[number : number + 1]
+                if len(of_table.points) == len(grid.rows)
+                else ()
+            )
+            beside = {
+                column.role.replace("estimate", "fit"): printed
+                for column, cell in zip(grid.columns, row.cells, strict=True)
+                if column.role in ("fit", "se_fit", "estimate") and (printed := Printed.read(cell))
+            }
+            of_row = _of_row(grid, row, x_name)
+            for lower, upper in columns:
+                text = (
+                    row.cells[lower]
+                    if lower == upper
+                    else f"({row.cells[lower]}; {row.cells[upper]})"
+                )
+                pair = read_pair(text)
+                if pair and pair.first and pair.second:
+                    heading = _of_heading(grid.columns[lower])
+                    said = (
+                        of_row.otherwise(heading)
+                        if len(columns) == 1
+                        else heading.otherwise(of_row)
+                    )
+                    said = said.otherwise(of_table._replace(points=listed))
+                    text = f"{row.label} {' '.join(row.cells)} {nearby}"
+                    yield Sighting(row.position, pair, said, text, beside, True, is_software)

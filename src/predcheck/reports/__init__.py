@@ -1,0 +1,1 @@
+"""Findings and results to text, JSON, JUnit, annotations, worked steps and plots."""

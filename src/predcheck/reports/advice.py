@@ -1,0 +1,39 @@
+"""Reports of `tolerance`."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from ..answers.tolerances import Advice
+from ..printed import brief, magnitude, round_to, write
+from .formats import one_line, wrapped
+
+
+def fields(advice: Advice) -> dict[str, Any]:
+    return {**advice._asdict(), "audit": advice.audit and advice.audit._asdict()}
+
+
+def _describe(advice: Advice) -> Iterator[str]:
+    where = "" if advice.at is None else f" at {brief(advice.at, 30)}"
+    exact = write(round_to(advice.exact, min(0, magnitude(advice.tolerance) - 2)))
+    yield f"{one_line(advice.problem)}: {advice.quantity}{where} = {exact} ± {brief(advice.tolerance)}"
+    by_point = defaultdict[Fraction | None, list[str]](list)
+    for cause, at in advice.better_at.items():
+        by_point[at].append(cause)
+    for at, causes in by_point.items():
+        mend = "No nearby x0 does better." if at is None else f"At x0 = {brief(at, 30)} it can."
+        mend *= advice.at is not None
+        yield wrapped(f"It cannot tell the right answer from {', '.join(causes)}. {mend}")
+    if not by_point:
+        yield wrapped("It lets no known mistake through.")
+    if audit := advice.audit:
+        hand = "accepts the usual" if audit.accepts_hand_calculations else "can reject honest"
+        through = ", ".join(audit.lets_through) or "no known mistake"
+        yield wrapped(
+            f"Your ± {brief(audit.tolerance, 3)} {hand} hand calculations, and lets through: {through}."
+        )
+
+
+def as_text(advice: Sequence[Advice]) -> str:
+    return "\n".join(line for each in advice for line in _describe(each))

@@ -1,0 +1,1 @@
+"""A subject to results: cases, error bounds, properties and the port protocol."""

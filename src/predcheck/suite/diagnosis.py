@@ -1,0 +1,92 @@
+"""Why a reply is wrong: a mistake from the catalogue, or a known way of losing digits."""
+
+from collections.abc import Collection
+
+from predcheck_oracle import OracleError
+
+from ..mistakes import slips
+from ..printed import Printed
+from . import replies
+from .cases import REFERENCE, REQUIRED, ROBUST, ROUNDOFF, Truth
+from .replies import FAULT, Reply
+
+
+def causes(
+    truth: Truth, reply: Reply, tier: int, among: Collection[str] | None = None
+) -> list[str]:
+    """The likely causes. `among` spares the search for other mistakes in the formulas."""
+    if truth.refusal:
+        return [] if FAULT in reply else ["bad-input-accepted"]
+    if FAULT in reply:
+        return []
+    if not replies.unusable(reply):
+        if _is_rounded(truth, reply):
+            return ["output-rounded"]
+        # On hard data, lost digits can mimic a mistake: an infinite Sxx drops the leverage.
+        if truth.is_well_conditioned and truth.tier < REFERENCE and tier < REFERENCE:
+            if found := _mistakes(truth, reply, among):
+                return found
+    return _lost_digits(truth, reply)
+
+
+def _is_rounded(truth: Truth, reply: Reply) -> bool:
+    numbers = [Printed.read(repr(float(reply[name]))) for name in REQUIRED]
+    slack = truth.bounds(ROBUST).centre
+    gaps = [abs(reply[name] - truth[name]) for name in REQUIRED]
+    return max(gaps) > slack / 2 and all(
+        number and number.digits <= 13 and gap <= slack + number.unit / 2
+        for number, gap in zip(numbers, gaps, strict=True)
+    )
+
+
+def _mistakes(truth: Truth, reply: Reply, among: Collection[str] | None) -> list[str]:
+    bounds, found = truth.bounds(ROBUST), []
+    for kind in ("ci", "pi"):
+        ends = (f"{kind}_lower", f"{kind}_upper")
+        error = max(abs(reply[end] - truth[end]) for end in ends)
+        bound = bounds.centre + getattr(bounds, f"{kind}_width")
+        if error <= bound:
+            continue
+        # The port may also round, as with 1.96 for z, so nearly all of the error must be explained.
+        tolerance, matching = min(max(bound, error / 300), error / 10), []
+        for slip in slips(truth.sheet, ends, among=among):
+            try:
+                if all(abs(reply[end] - slip.sheet[end]) <= tolerance for end in ends):
+                    matching.append(slip.cause)
+            except (OracleError, OverflowError):
+                continue
+        if all(abs(reply[a] - truth[b]) <= bound for a, b in zip(ends, ends[::-1], strict=True)):
+            matching.append("reversed")
+        if not matching:
+            return []
+        found.append(matching)
+    common = [cause for cause in found[0] if cause in found[-1]] if found else []
+    return list(dict.fromkeys(common or (cause for matching in found for cause in matching)))
+
+
+def _lost_digits(truth: Truth, reply: Reply) -> list[str]:
+    """Only a weakness that this case could expose, and that could cost this much, is named."""
+    if truth.kind == "extreme-scales":
+        return ["out-of-range"] if replies.score(truth, reply, ROBUST, False).complaint else []
+    error = 1.0
+    if not replies.unusable(reply):
+        stable = replies.score(truth, reply, ROBUST, further=False)
+        error = 10 ** -(stable.digits or 0)
+        if truth.is_well_conditioned and (error < 1e-3 or truth.kind == "extreme-levels"):
+            ci, pi = (replies.width(reply, k) / truth[f"{k}_margin"] - 1 for k in ("ci", "pi"))
+            is_centred = abs(reply["fit"] - truth["fit"]) <= truth.bounds(ROBUST).centre
+            return ["inexact-quantile"] if is_centred and abs(ci - pi) < abs(ci) / 10 else []
+        if not stable.complaint:
+            return []
+        if (
+            truth.x_offset > 1e12
+            and abs(reply["fit"] - truth["y_mean"]) < abs(reply["fit"] - truth["fit"]) / 1e3
+        ):
+            return ["slope-dropped"]
+    weaknesses = {
+        "raw-sums": max(truth.x_offset, truth.y_offset),
+        "sse-by-subtraction": truth.closeness,
+    }
+    cause = max(weaknesses, key=weaknesses.__getitem__)
+    could_cost = 1e3 * ROUNDOFF * len(truth.case.x) * weaknesses["raw-sums"] * truth.closeness
+    return [cause] if not truth.is_well_conditioned and error <= could_cost else []

@@ -1,0 +1,100 @@
+"""A subject is anything that replies to cases: the core, the oracle, statsmodels or a port."""
+
+import sys
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
+from typing import Any
+
+from predcheck_oracle.formulas import MODEL_QUANTITIES, POINT_QUANTITIES
+
+from .cases import REQUIRED, Case, truth_of
+from .replies import FAULT, Reply
+
+Function = Callable[[list[float], list[float], float, float, int], Any]
+
+
+class Abandoned(Exception):
+    """The subject cannot be asked any more."""
+
+
+class Subject:
+    """Asks about each case once."""
+
+    is_exact = False
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._replies: dict[Case, Reply] = {}
+
+    def ask(self, case: Case) -> Reply:
+        if case not in self._replies:
+            self._replies[case] = self.reply(case)
+        return self._replies[case]
+
+    def reply(self, case: Case) -> Reply:
+        raise NotImplementedError
+
+
+class FunctionSubject(Subject):
+    """`function(x, y, at, level, mean_of)` returns a reply's fields, or raises ValueError."""
+
+    def __init__(self, function: Function, name: str | None = None) -> None:
+        super().__init__(name or getattr(function, "__name__", "the function"))
+        self._function = function
+
+    def reply(self, case: Case) -> Reply:
+        try:
+            with warnings.catch_warnings(action="ignore"), redirect_stdout(sys.stderr):
+                reply = self._function(list(case.x), list(case.y), *case[2:])
+        except ValueError as error:
+            return {"error": str(error) or type(error).__name__}
+        except (Exception, SystemExit) as error:
+            return {
+                FAULT: f"it raised {type(error).__name__}: {error}. To refuse, raise ValueError."
+            }
+        if not isinstance(reply, Mapping):
+            return {
+                FAULT: f"it returned {type(reply).__name__}, not a dict of {', '.join(REQUIRED)}."
+            }
+        return {name: v.tolist() if hasattr(v, "tolist") else v for name, v in reply.items()}
+
+
+class OracleSubject(Subject):
+    is_exact = True
+
+    def __init__(self) -> None:
+        super().__init__("oracle")
+
+    def reply(self, case: Case) -> Reply:
+        truth = truth_of(case)
+        if truth.refusal:
+            return {"error": truth.refusal}
+        return {name: truth.sheet[name] for name in (*REQUIRED, "ci_margin", "pi_margin")}
+
+
+def core(x: list[float], y: list[float], at: float, level: float, mean_of: int) -> Reply:
+    from ..core import fit
+
+    line = fit(x, y)
+    ci, pi = line.confidence_interval(at, level), line.prediction_interval(at, level, mean_of)
+    reply = {name: getattr(line, name) for name in MODEL_QUANTITIES}
+    reply["intercept_ci"], reply["slope_ci"] = line.coefficient_intervals(level)
+    point = (
+        *(ci.fit, ci.leverage, ci.se * ci.se, pi.se * pi.se, ci.se, pi.se, ci.t, ci.margin),
+        *(pi.margin, ci.lower, ci.upper, pi.lower, pi.upper),
+    )
+    return {
+        **reply,
+        **dict(zip(POINT_QUANTITIES, point, strict=False)),
+        "extrapolated": ci.extrapolated,
+    }
+
+
+def statsmodels(x: list[float], y: list[float], at: float, level: float, mean_of: int) -> Reply:
+    from statsmodels.regression.linear_model import OLS
+
+    results = OLS(y, [[1.0, value] for value in x]).fit()
+    prediction = results.get_prediction([[1.0, at]], weights=mean_of)
+    ci, pi = (prediction.conf_int(obs=obs, alpha=1 - level)[0] for obs in (False, True))
+    return dict(zip(REQUIRED, (prediction.predicted_mean[0], *ci, *pi), strict=True))

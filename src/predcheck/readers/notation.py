@@ -44,7 +44,7 @@ _INFINITE = r"[-+]?\s?(?:∞|\.?inf(?:inity)?)"
 _START, _END = r"(?<![\w.])(?<!\d,)", r"(?![0-9]|[.,][0-9])"
 _ANY = rf"(?:{_GROUPED}|{_COMMA_DECIMAL}|{NUMBER}){_END}"
 _UNIT = r"(?:\s?(?:°\s?[CF]?|%|(?!(?:and|to|or|at|in|for|of)\b)[a-z/]{1,12}\b\.?)){0,2}?"
-_FACTOR = rf"\(?\s*({NUMBER})\s*\)?"
+_FACTOR = rf"(\(\s*{NUMBER}\s*\)|{NUMBER}{_END})"
 
 
 def _bracketed(end: str, separator: str) -> str:
@@ -58,6 +58,7 @@ _NOTATIONS = [
     rf"{_START}(?P<a>{_ANY})\s*±\s*(?P<product>{_FACTOR}\s*(?:[×*x]|(?=\()|(?<=\)))\s*{_FACTOR})",
     rf"{_START}(?P<a>{_ANY}){_UNIT}\s*±\s*(?P<margin>{_ANY})(?!\s*(?:[×*/√^]|\\sqrt|\(\s*[\d.]+\s*\)))",
     rf"{_START}(?P<a>{_ANY})\s*[<≤]\s*(?P<inner>[^<≤\n]{{1,60}}?)\s*[<≤]\s*(?P<b>{_ANY})",
+    rf"\bbetween\s[^=a-z]{{1,60}}=\s*(?P<a>{_ANY})\s+and\s[^=a-z]{{1,60}}=\s*(?P<b>{_ANY})",
     rf"\bbetween\s+(?:about\s+)?(?P<a>{_ANY}){_UNIT}\s+and\s+(?P<b>{_ANY})",
     rf"(?:\bfrom\s+(?:about\s+)?)?{_START}(?P<a>{_ANY}){_UNIT}\s+to\s+(?P<b>{_ANY})",
 ]
@@ -98,7 +99,7 @@ def _pair(match: re.Match[str]) -> Pair | None:
         return None
     first, second = map(Printed.read, texts)
     if found.get("product"):
-        factors = tuple(filter(None, map(Printed.read, match.groups()[-2:])))
+        factors = tuple(filter(None, (Printed.read(f.strip("() \n")) for f in match.groups()[-2:])))
         margin = Printed.read(brief(factors[0].value * factors[1].value, 3))
         return Pair(first, margin, match.span(), True, factors)
     return Pair(first, second, match.span(), "margin" in found, (), found.get("inner") or "")

@@ -178,7 +178,7 @@ class Identifier:
             return None
         if not tied:
             kind = next(iter(said.kinds), "ci")
-            obstacle = said.obstacle or "It looks like an interval, but fits no point named nearby."
+            obstacle = said.obstacle or "It looks like an interval, but cannot be tied to the model."
             claims = _claims(sighting, kind, line)[-1:] if not sighting.pair.factors else []
             return Answer(Question(), claims, line, obstacle=obstacle)
         reading, remark = min(tied, key=lambda option: option[0].miss)

@@ -152,7 +152,7 @@ def _of_tables(document: Document, grids: Sequence[Grid], x_name: str) -> Iterat
         if waiting:
             yield waiting.pop(0)
         else:
-            words = re.sub(r"[^\n]*$", "", before).rstrip()
+            words = before.rpartition("\n")[0].rstrip()
             position = grid.start - len(before) + max(0, len(words) - 2)
             lead = (
                 document.text[max(last_end, document.sentence(position)[0]) : position + 2]

@@ -59,7 +59,7 @@ class Quantities:
             return mpmath.nan
 
     def _confirmed(self, name: str) -> Mpf:
-        """Raise the precision until two runs agree: a difference can cancel any number of digits."""
+        """Raise the precision until two runs agree, since a difference can cancel any digits."""
         previous = None
         for extra in (10, 25, 60, 150, 400, 1000):
             solution = self._solve(self.digits + extra)

@@ -192,6 +192,9 @@ class Solution:
             return "same", self._units
         return "same", self._units**2 if step in ("var_fit", "var_pred") else _ONE
 
+    def is_converted(self, step: str) -> bool:
+        return self.conversion(step) != ("same", _ONE)
+
     def reported(self, step: str, value: Fraction) -> Fraction:
         """A value of the step, taken from the model's scale to the one asked for."""
         transform, factor = self.conversion(step)

@@ -94,8 +94,10 @@ class Worksheet:
 
     def get(self, step: str) -> Fraction | None:
         """The step's value, or None if it is out of reach or undefined."""
+        if step not in self:
+            return None
         try:
-            return self[step] if step in self else None
+            return self[step]
         except OracleError:
             return None
 

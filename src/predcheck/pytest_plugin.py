@@ -1,4 +1,4 @@
-"""Collects `*.predcheck.yaml` as tests, one for each problem. Until it meets one, it loads nothing."""
+"""Collects `*.predcheck.yaml` as tests, one for each problem, and else loads nothing."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -21,7 +21,7 @@ MAX_WAYS = 1500  # For one step and one number of roundings. It bounds the time.
 
 _COUNTS = {"n", "df", "mean_of", "tails", "family"}
 _NEVER_ROUNDED = {*_COUNTS, *SUMS, "at", "observed", "level", "probability", "sigma"}
-_FLOAT_FUNCTIONS = {"sqrt": math.sqrt, "abs": abs}
+_FLOAT_FUNCTIONS: dict[str, Callable[..., float]] = {"sqrt": math.sqrt, "abs": abs}
 _T_FROM_ROW = formulas("t = t_quantile(probability, df)")[0]
 
 

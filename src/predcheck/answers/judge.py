@@ -111,7 +111,7 @@ class Judge:
                 expected, ruling = (), Ruling("unchecked", answer.obstacle)
             # A claim that stands is a step that later ones may use as it is shown.
             for step, number in zip(claim.steps, claim.printed, strict=False):
-                if number.bound or step in _PARTNER or solution.conversion(step) != ("same", 1):
+                if number.bound or step in _PARTNER or solution.is_converted(step):
                     continue
                 if ruling.verdict == "wrong" and step in solution.sheet and not claim.printed[1:]:
                     wrong_steps[step] = number.value, ruling.causes

@@ -34,6 +34,11 @@ def _number(way: Way, digits: int) -> str:
     return brief(Fraction(way.value), digits)
 
 
+def _table_row(way: Way) -> str:
+    row = way.how.row if isinstance(way.how, Rounding) else None
+    return f" (the table's row for {row} df)" if row else ""
+
+
 def calculation(explanation: Explanation, target: Target) -> str:
     """Such as "26.2 ± 3.355 × 1.483, with t = 3.355 and se_fit = 1.483"."""
     sheet, ways = explanation.hand.sheet, explanation.ways
@@ -41,13 +46,11 @@ def calculation(explanation: Explanation, target: Target) -> str:
     if explanation.unrounded:
         values = (f"{name} = {brief(v, digits + 1)}" for name, v in explanation.unrounded.items())
         return f"{_listed(list(values))}, since the givens are themselves rounded"
-    written = {
-        f"{_name(way.step, sheet)} = {_number(way, digits)}"
-        + (f" (the table's row for {way.how.row} df)" if getattr(way.how, "row", 0) else ""): None
+    written = dict.fromkeys(
+        f"{_name(way.step, sheet)} = {_number(way, digits)}{_table_row(way)}"
         for part in ways
         for way in part.written()
-        if isinstance(way.how, Printed | Rounding)
-    }
+    )
     text = _number(ways[0], digits)
     if len(ways) == 2:
         margin = ways[1].inputs[0] if isinstance(ways[1].how, Rounding) else ways[1]

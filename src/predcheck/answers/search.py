@@ -139,11 +139,11 @@ class Search:
             plans.append((0, None, [*range(1, deepest + 1), None]))
         else:  # Rounding too early is a fault, and so costs one more.
             plans.append((1, None, [0, 1, 2, None] if self._is_in_reach() else [0]))
-        plans += [(EXPECTED_MISTAKE_COST, slip, range(3)) for slip in carried]
-        for slip, exact, floats in self.workings.slips(self.target.parts):
+        plans += [(EXPECTED_MISTAKE_COST, earlier, range(3)) for earlier in carried]
+        for mistake, exact, floats in self.workings.slips(self.target.parts):
             if self._is_near(floats) and self.target.is_within_cap(exact):
-                base = EXPECTED_MISTAKE_COST if slip.cause in allow else MISTAKE_COST
-                plans.append((base, slip, [*range(MISTAKE_DEPTH + 1), None]))
+                base = EXPECTED_MISTAKE_COST if mistake.cause in allow else MISTAKE_COST
+                plans.append((base, mistake, [*range(MISTAKE_DEPTH + 1), None]))
         for base, slip, depths in plans:
             for depth in depths:
                 if depth in (0, 1) or not self.target.by_software:

@@ -81,7 +81,7 @@ class Target:
 
     @cached_property
     def is_converted(self) -> bool:
-        return any(self.solution.conversion(step) != ("same", 1) for step in self.steps)
+        return any(self.solution.is_converted(step) for step in self.steps)
 
     @cached_property
     def readings(self) -> list[Reading]:

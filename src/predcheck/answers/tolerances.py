@@ -59,7 +59,7 @@ def _tolerance(solution: Solution, step: str, decimals: int | None) -> Fraction:
         ends = list(extremes(step))
     if step not in ("n", "df"):
         # The last step, too, is written to four digits, or to the decimals that are asked for.
-        if decimals is None or solution.conversion(step) != ("same", 1):
+        if decimals is None or solution.is_converted(step):
             ends += [Fraction(to_digits(end, 4)) for end in ends]
         ends = [solution.reported(step, end) for end in ends]
         if decimals is None:

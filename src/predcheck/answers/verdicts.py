@@ -86,7 +86,8 @@ def _from_explanations(found: Sequence[Explanation], search: Search) -> Ruling:
     if causes[1:]:
         text += f" So does {' or '.join(causes[1:])}."
     if honest := next((each for each in found if each.slip is None), None):
-        text += f" Rounding alone is less likely, but gives it too: {calculation(honest, search.target)}."
+        by_rounding = calculation(honest, search.target)
+        text += f" Rounding alone is less likely, but gives it too: {by_rounding}."
     return Ruling("wrong", text, tuple(causes))
 
 

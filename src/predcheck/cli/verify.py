@@ -137,11 +137,8 @@ def verify(
                 subject = ReplyFile(replies or "")
             result = runner.verify(subject, options, only)
     named = ["--", *command] if command else ["--callable", function] if function else []
-    again = (
-        ""
-        if replies
-        else f"predcheck verify --require {TIERS[required]} --replay REQUEST {shlex.join(named)}".strip()
-    )
+    again = f"predcheck verify --require {TIERS[required]} --replay REQUEST {shlex.join(named)}"
+    again = "" if replies else again.strip()
     if style == "json":
         show(as_json(**report.fields(result)))
     elif style == "junit":

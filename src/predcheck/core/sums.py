@@ -43,7 +43,7 @@ class _Axis(NamedTuple):
     scale: Scale
 
     def first(self) -> float:
-        return (self.values.item(0) - self.scale.origin) / self.scale.unit
+        return float(self.values.item(0) - self.scale.origin) / self.scale.unit
 
     def centred(self, rows: slice, centre: float, exactly: bool, out: Array) -> Any:
         """Write values - centre to `out`. If `exactly`, return what the rounding lost."""

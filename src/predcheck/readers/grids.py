@@ -80,7 +80,7 @@ def _workbook_grid(content: bytes, path: str, score: Callable[[list[Row]], float
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheets = {}
             for sheet in book.worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 rows = ([text(value) for value in row] for row in sheet.iter_rows(values_only=True))
                 if sheet.sheet_state == "visible":
                     sheets[sheet.title] = _limited(enumerate(rows, 1), path)

@@ -1,11 +1,9 @@
 """Answer keys: `*.predcheck.yaml` to problems."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +15,11 @@ from predcheck_oracle.questions import Model, Question, Transform, check_given
 
 from ..claims import Answer, Claim, InputError, Problem, suggestion
 from ..mistakes import CATALOGUE
-from ..printed import MINUS_SIGNS, Printed
+from ..printed import MINUS_SIGNS
 from .fields import COMMA_MEND, Node, field_name, parse
 from .files import MEBIBYTE, read_text
 from .levels import read_level
+from .values import blaming, read_claim, read_count, read_exact, read_list, read_printed, read_truth
 
 MAX_BYTES = 10 * MEBIBYTE
 KEY_SUFFIXES = (".predcheck.yaml", ".predcheck.yml")
@@ -59,124 +58,14 @@ UNSUPPORTED = {
     "alpha": "give the level, not alpha: level: 95% for an alpha of 0.05.",
     "x0": "the point is called at, as in at: 27.",
 }
-_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
-
-
-@contextmanager
-def _blaming(node: Node) -> Iterator[None]:
-    """Give a file and line to errors that have none."""
-    try:
-        yield
-    except (OracleError, InputError) as error:
-        if isinstance(error, InputError) and error.file:
-            raise
-        node.refuse(str(error))
-
-
-def _printed(node: Node, name: str) -> Printed:
-    text = node.scalar(name)
-    try:
-        number = Printed.read(text, name)
-    except OracleError as error:
-        node.refuse(str(error))
-    if number is None:
-        mend = COMMA_MEND if re.search(r"\d[, ]\d", text) else "Write digits alone, like 150.08."
-        node.refuse(f"{name} is {text[:40]!r}, which is not a number. {mend}")
-    return number
-
-
-def _exact(node: Node, name: str) -> Fraction:
-    number = _printed(node, name)
-    if number.bound:
-        node.refuse(f"{name} must be a number, not a bound.")
-    return number.value
-
-
-def _count(node: Node, name: str, least: int = 1) -> int:
-    value = _exact(node, name)
-    if value.denominator != 1 or value < least:
-        node.refuse(f"{name} must be a whole number, {least} or more.")
-    return int(value)
-
-
-def _truth(node: Node, name: str) -> bool:
-    if node.scalar(name).lower() not in _TRUTHS:
-        node.refuse(f"{name} is true or false.")
-    return _TRUTHS[node.text.lower()]
-
-
-def _number_list(node: Node, name: str, is_pair: bool = False) -> list[Node]:
-    """The items of a list in which no comma can be part of a number."""
-    if node.kind != "list":
-        node.refuse(f"{name} takes a list, like [1.5, 2.5].")
-    neighbours = list(pairwise(node.items)) if node.flow else []
-    tight = [(a, b) for a, b in neighbours if b.start == a.end + 1 and a.plain and b.plain]
-    for left, right in tight:
-        if re.fullmatch(r"[-+−]?\d+,\d+(\.\d+)?", f"{left.text},{right.text}"):
-            grouped = re.fullmatch(r"[-+−]?\d{1,3},\d{3}(\.\d+)?", f"{left.text},{right.text}")
-            padded = re.match(r"0\d", right.text)
-            mixed = len(tight) < len(neighbours) or (is_pair and len(node.items) > 2)
-            if padded or mixed or (is_pair and grouped):
-                left.refuse(
-                    f"in {name}, {left.text},{right.text} could be one number or two. "
-                    f"{COMMA_MEND} Put a space after each comma between numbers."
-                )
-    return node.items
-
-
-def _interval(name: str, node: Node, side: str | None) -> Claim:
-    ends: list[Printed | None]
-    quantity = "x_interval" if name == "x_rays" else name
-    if quantity == "x_interval" and field_name(node.text) == "whole_line":
-        return Claim(quantity, (), node.line, "whole line")
-    if node.kind == "list" and len(node.items) != 1:
-        items = _number_list(node, name, is_pair=True)
-        if len(items) != 2:
-            node.refuse(f"{name} takes two numbers, not {len(items)}. {COMMA_MEND}")
-        infinite = re.compile(r"[-+−]?(\.?inf(inity)?|∞)", re.IGNORECASE)
-        ends = [None if infinite.fullmatch(end.text) else _printed(end, name) for end in items]
-    else:
-        from .notation import read_pair
-
-        text = node.as_list()[0].scalar(name)
-        if side and (bound := Printed.read(text)):
-            return Claim(INTERVALS[name][2 if side == "lower" else 3], (bound,), node.line)
-        pair = read_pair(text)
-        if pair is None or pair.factors or re.search(r"(?<![\d.])\d{1,3},\d{3}(?![\d.])", text):
-            node.refuse(
-                f"{name} is {text[:60]!r}. Write an interval as [144.6, 155.6] or 150.1 ± 5.5. "
-                + COMMA_MEND * ("," in text)
-            )
-        ends = [pair.first, pair.second]
-        if pair.plus_minus and pair.first and pair.second:
-            return Claim(quantity, (pair.first, pair.second), node.line, "plus-minus")
-    finite = tuple(end for end in ends if end)
-    if any(end.bound for end in finite):
-        node.refuse(f"the ends of {name} are numbers, not bounds.")
-    if not finite and quantity == "x_interval":
-        return Claim(quantity, (), node.line, "whole line")
-    if len(finite) == 2:
-        return Claim(quantity, finite, node.line, "two rays" if name == "x_rays" else "plain")
-    if not finite or side != ("lower" if ends[0] else "upper"):
-        node.refuse("an infinite end needs side: lower for [a, inf], or side: upper for [-inf, b].")
-    return Claim(INTERVALS[quantity][2 if ends[0] else 3], finite, node.line)
-
-
-def _claim(name: str, node: Node, side: str | None = None) -> Claim:
-    if name in INTERVALS or name == "x_rays":
-        with _blaming(node):
-            return _interval(name, node, side)
-    if name == "extrapolated":
-        return Claim(name, (Printed(node.text, Fraction(_truth(node, name)), 0),), node.line)
-    return Claim(name, (_printed(node, name),), node.line)
 
 
 def read_givens(node: Node | None) -> list[Claim]:
     fields = node.fields("given", GIVENS, UNSUPPORTED) if node else {}
     for name, value in fields.items():
-        with _blaming(value):
-            check_given(name, _exact(value, name))
-    return [_claim(name, value) for name, value in fields.items()]
+        with blaming(value):
+            check_given(name, read_exact(value, name))
+    return [read_claim(name, value) for name, value in fields.items()]
 
 
 def _allowed(node: Node | None) -> frozenset[str]:
@@ -199,9 +88,9 @@ def _word(node: Node, name: str) -> str:
 
 _QUESTION_READERS: dict[str, Callable[[Node, str], Any]] = {
     "level": _level,
-    "approximate": _truth,
-    **dict.fromkeys(["observed", "times", "divided_by", "sigmas"], _exact),
-    **dict.fromkeys(["mean_of", "total_of", "family"], _count),
+    "approximate": read_truth,
+    **dict.fromkeys(["observed", "times", "divided_by", "sigmas"], read_exact),
+    **dict.fromkeys(["mean_of", "total_of", "family"], read_count),
     **dict.fromkeys(["side", "simultaneous", "scale"], _word),
 }
 
@@ -210,7 +99,7 @@ def _question(fields: dict[str, Node]) -> Question:
     options = {}
     for name, node in fields.items():
         if name in _QUESTION_READERS:
-            with _blaming(node):
+            with blaming(node):
                 options[name] = _QUESTION_READERS[name](node, name)
     if "divided_by" in options:
         if options["divided_by"] <= 0:
@@ -235,7 +124,7 @@ def _answers(node: Node, name: str, model: Model, allow: frozenset[str]) -> list
     """One answer, or one for each point when `at` is a list."""
     fields = node.fields(name, ANSWER_FIELDS, UNSUPPORTED)
     question = _question(fields)
-    claims = [_claim(k, value, question.side) for k, value in fields.items() if k in CLAIMS]
+    claims = [read_claim(k, value, question.side) for k, value in fields.items() if k in CLAIMS]
     answer = Answer(
         question,
         claims,
@@ -243,7 +132,7 @@ def _answers(node: Node, name: str, model: Model, allow: frozenset[str]) -> list
         read_givens(fields.get("given")),
         allow | _allowed(fields.get("allow")),
         _ask(fields.get("ask")),
-        decimals=_count(fields["decimals"], "decimals", 0) if "decimals" in fields else None,
+        decimals=read_count(fields["decimals"], "decimals", 0) if "decimals" in fields else None,
     )
     if (answer.decimals or 0) > 30:
         fields["decimals"].refuse("decimals is past the limit of 30.")
@@ -255,13 +144,13 @@ def _answers(node: Node, name: str, model: Model, allow: frozenset[str]) -> list
         column = at.fields("at", ["column"]).get("column") or at
         answer = answer._replace(at_column=column.scalar("column"))
     elif at and at.kind == "list" and at.items:
-        points = [_exact(item, "at") for item in _number_list(at, "at")]
+        points = [read_exact(item, "at") for item in read_list(at, "at")]
     elif at:
-        points = [_exact(at, "at")]
+        points = [read_exact(at, "at")]
     if at and claims and (points[1:] or answer.at_column):
         at.refuse("a claim is about one point, and several predictors are not supported.")
     answers = [answer._replace(question=question._replace(at=point)) for point in points]
-    with _blaming(node):
+    with blaming(node):
         answers[0].question.check(model)
     return answers
 
@@ -296,7 +185,7 @@ def _data(
     columns = node.fields("data", ["x", "y"], UNSUPPORTED)
     if len(columns) < 2:
         node.refuse("data takes a file's name, or both x and y: {x: [...], y: [...]}.")
-    lists = [_number_list(columns[axis], axis) for axis in "xy"]
+    lists = [read_list(columns[axis], axis) for axis in "xy"]
     try:
         return (
             Data(*([item.text.translate(MINUS_SIGNS) for item in items] for items in lists)),
@@ -308,7 +197,7 @@ def _data(
             for item in items:
                 if item.kind == "list":
                     item.refuse("several predictors are not supported.")
-                _printed(item, axis)
+                read_printed(item, axis)
         node.refuse(f"{error}. {COMMA_MEND}" if "length" in str(error) else str(error))
 
 
@@ -325,9 +214,9 @@ def _known(node: Node) -> dict[str, Fraction]:
     fields = node.fields("known", names)
     if len(fields) < 3:
         node.refuse("known takes all of intercept, slope and sigma.")
-    with _blaming(fields["sigma"]):
-        check_given("sigma", _exact(fields["sigma"], "sigma"))
-    return {name: _exact(fields[name], name) for name in names}
+    with blaming(fields["sigma"]):
+        check_given("sigma", read_exact(fields["sigma"], "sigma"))
+    return {name: read_exact(fields[name], name) for name in names}
 
 
 def table_cache() -> Callable[..., Any]:

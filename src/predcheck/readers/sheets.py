@@ -142,10 +142,9 @@ def read_sheet(path: str, problems: Sequence[Problem]) -> Sheet:
         raise InputError("there are no answers below the header.", path, header_line)
     for line, cells in rows:
         if "".join(cells[len(header) :]).strip():
+            sizes = f"this row has {len(cells)} cells and the header {len(header)}"
             mend = "Quote any answer that holds the separator."
-            raise InputError(
-                f"this row has {len(cells)} cells and the header {len(header)}. {mend}", path, line
-            )
+            raise InputError(f"{sizes}. {mend}", path, line)
         cells[:] = (cells + [""] * len(header))[: len(header)]
     responses = [
         [_response(a, name, columns, header, row) for _, a in asking for name in a.ask]

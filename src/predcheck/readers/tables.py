@@ -2,28 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress, pairwise
 from typing import NamedTuple, NoReturn
 
 from predcheck_oracle import OracleError
 from predcheck_oracle.exact import Data, exact
 
 from ..claims import InputError, suggestion
-from ..printed import DIGITS, MINUS_SIGNS
-from .grids import Grid, Row, name_key, read_grid
+from .cells import MISSING, CellError, plain_columns
+from .grids import MAX_ROWS, Grid, Row, name_key, read_grid
 
-MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null"}
-_PLAIN = re.compile(rf"[-+]?{DIGITS}")
 _NUMERIC = re.compile(
     r"\s*[-+−–]?(?:[0-9][0-9.,'’\u00a0\u202f]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?\s*"
 )
-_TWO_WAYS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
-_WITH_MARK = {
-    mark: re.compile(
-        rf"[-+]?(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{group}'’ \u00a0\u202f][0-9]{{3}})+)"
-        rf"(?:[{mark}][0-9]*)?(?:[eE][-+]?[0-9]+)?"
-    )
-    for mark, group in (".,", ",.")
-}
 _TOTALS = re.compile(
     r"(?:(?:grand|sub|column)[ -]?)?(?:totals?|sums?|means?|averages?|avg|median|sd|[σ∑])\W*",
     re.IGNORECASE,
@@ -156,67 +147,18 @@ class _Reader:
             totals = {label for label in labels if _TOTALS.fullmatch(label.strip())}
             # SD among the codes of the states is no summary; below the data, it is.
             for position, (line, cells) in enumerate(self.rows if totals else []):
-                if cells[index] in totals and (len(cells[index]) > 2 or self._is_last(position)):
+                if cells[index] in totals and (
+                    len(cells[index]) > 2 or position + 1 == len(self.rows)
+                ):
                     self.refuse(
                         f"the row {cells[index]!r} is a summary, not data. Remove it.", line
                     )
 
-    def _is_last(self, position: int) -> bool:
-        return position == len(self.rows) - 1
-
-    def numbers(self, columns: tuple[int, int]) -> list[list[str | None]]:
-        """Both columns in plain notation, with None where a value is missing."""
-        texts: list[list[str | None]] = [[cells[i] for _, cells in self.rows] for i in columns]
-        odd = [
-            (column, row, text.strip().translate(MINUS_SIGNS))
-            for column, cells in enumerate(texts)
-            for row, text in enumerate(cells)
-            if text is not None and not _PLAIN.fullmatch(text)
-        ]
-        marks = {
-            _marks(text)
-            for *_, text in odd
-            if "," in text and not _TWO_WAYS.fullmatch(text)  # Only these settle the notation.
-        }
-        if "," in marks:  # Then 1.234 may be a thousand, too.
-            odd += [
-                (column, row, text)
-                for column, cells in enumerate(texts)
-                for row, text in enumerate(cells)
-                if text and "." in text and _TWO_WAYS.fullmatch(text)
-            ]
-        grouped = any("." in text and "," in text for *_, text in odd)
-        for column, row, text in odd:
-            name, line = self.header[columns[column]], self.rows[row][0]
-            mark = _marks(text)
-            if _TWO_WAYS.fullmatch(text) and ("," in text or "," in marks):
-                settled = marks in ({"."}, {","}) and ("," in text or grouped)
-                if not settled or (
-                    "," in marks and not grouped and self._has_points(texts[column])
-                ):
-                    self.refuse(
-                        f"{name} is {text}, which could be a thousand or so or a decimal. "
-                        "Write it with a decimal point and no separator of thousands.",
-                        line,
-                    )
-                (mark,) = marks
-            if text.lower() in MISSING:
-                texts[column][row] = None
-            elif mark and re.search(r"\d", text):
-                digits = re.sub(rf"[^-+0-9eE{mark}]", "", text)
-                texts[column][row] = digits.replace(",", ".")
-            else:
-                self.refuse(f"{name} is {text[:40]!r}, which is not a number.", line)
-        return texts
-
-    @staticmethod
-    def _has_points(column: list[str | None]) -> bool:
-        return any("." in text for text in column if text)
-
-
-def _marks(text: str) -> str:
-    """The decimal mark with which the text is a number, or nothing."""
-    return next((mark for mark, pattern in _WITH_MARK.items() if pattern.fullmatch(text)), "")
+    def refuse_open_quotes(self) -> None:
+        """A stray quote in a label would take the rows below into one cell."""
+        for (line, cells), (next_line, _) in pairwise([*self.rows, (MAX_ROWS, [])]):
+            if next_line > line + 1 and re.search(r"\n.*\d\s?[,;\t]\s*[-\w]", " ".join(cells)):
+                self.refuse("a quote opens here and takes in the rows below. Close it.", line)
 
 
 def read_table(path: str, x: str | None = None, y: str | None = None) -> Table:
@@ -227,36 +169,34 @@ def read_table(path: str, x: str | None = None, y: str | None = None) -> Table:
     reader = _Reader(path, grid, names)
     columns = reader.choose(x, y)
     reader.refuse_totals(columns)
-    xs, ys = reader.numbers(columns)
+    reader.refuse_open_quotes()
     x_name, y_name = (reader.header[index] for index in columns)
     notices = [grid.notice] if grid.notice else []
     if len(names) < 2:
         notices.append(f"x is {x_name} and y is {y_name}")
-    for (line, cells), (next_line, _) in zip(reader.rows, reader.rows[1:], strict=False):
-        if next_line > line + 1 and any(re.search(r"\n.*\d[,;\t]\s*[-\d]", cell) for cell in cells):
-            reader.refuse("a quote opens here and takes in the rows below. Close it.", line)
-    lines = [row[0] for row in reader.rows]
-    if None in xs or None in ys:
-        left_out = [line for line, a, b in zip(lines, xs, ys, strict=True) if not (a and b)]
-        listed = ", ".join(map(str, left_out[:50])) + (", ..." if left_out[50:] else "")
-        many = "s" * (len(left_out) > 1)
-        notices.append(f"left out {len(left_out)} row{many} with no x or y: line{many} {listed}")
-        kept = [row for row in zip(lines, xs, ys, strict=True) if row[1] and row[2]]
-        lines, xs, ys = ([row[part] for row in kept] for part in range(3))  # type: ignore[misc]
+    lines = [line for line, _ in reader.rows]
     try:
-        data = Data(xs, ys)  # type: ignore[arg-type]
-    except OracleError as error:
-        position = re.match(r"([xy])\[(\d+)\]", str(error))
-        cause = re.sub(r"^([xy])\[\d+\]", r"\1", str(error))
-        raise InputError(cause, path, lines[int(position[2])] if position else None) from None
-    last_x, last_y = exact(xs[-1]), exact(ys[-1])
-    if (
-        data.n > 3
-        and last_x
-        and (2 * last_x, 2 * last_y) == (data.sums["sum_x"], data.sums["sum_y"])
-    ):
-        reader.refuse(
-            "this row holds the totals of the rows above. Remove it or, if it is data, move it up.",
-            lines[-1],
+        xs, ys = plain_columns([[cells[index] for _, cells in reader.rows] for index in columns])
+    except CellError as error:
+        reader.refuse(f"{(x_name, y_name)[error.column]} {error}", lines[error.row])
+    if "" in xs or "" in ys:
+        complete = [bool(a and b) for a, b in zip(xs, ys, strict=True)]
+        left_out = [str(line) for line, kept in zip(lines, complete, strict=True) if not kept]
+        listed, many = (
+            ", ".join(left_out[:50] + ["..."] * (len(left_out) > 50)),
+            "s" * bool(left_out[1:]),
         )
+        notices.append(f"left out {len(left_out)} row{many} with no x or y: line{many} {listed}")
+        lines = list(compress(lines, complete))
+        xs, ys = list(compress(xs, complete)), list(compress(ys, complete))
+    try:
+        data = Data(xs, ys)
+    except OracleError as error:
+        place = re.match(r"([xy])\[(\d+)\]", str(error))
+        cause = str(error).replace(place[0], place[1], 1) if place else str(error)
+        raise InputError(cause, path, lines[int(place[2])] if place else None) from None
+    halves = data.sums["sum_x"] / 2, data.sums["sum_y"] / 2
+    if data.n > 3 and all(halves) and (exact(xs[-1]), exact(ys[-1])) == halves:
+        mend = "Remove it or, if it is data, move it up."
+        reader.refuse(f"this row holds the totals of the rows above. {mend}", lines[-1])
     return Table(data, x_name, y_name, [f"{path}: {notice}" for notice in notices])

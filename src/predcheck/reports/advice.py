@@ -17,7 +17,8 @@ def fields(advice: Advice) -> dict[str, Any]:
 def _describe(advice: Advice) -> Iterator[str]:
     where = "" if advice.at is None else f" at {brief(advice.at, 30)}"
     exact = write(round_to(advice.exact, min(0, magnitude(advice.tolerance) - 2)))
-    yield f"{one_line(advice.problem)}: {advice.quantity}{where} = {exact} ± {brief(advice.tolerance)}"
+    asked = f"{one_line(advice.problem)}: {advice.quantity}{where}"
+    yield f"{asked} = {exact} ± {brief(advice.tolerance)}"
     by_point = defaultdict[Fraction | None, list[str]](list)
     for cause, at in advice.better_at.items():
         by_point[at].append(cause)
@@ -31,7 +32,8 @@ def _describe(advice: Advice) -> Iterator[str]:
         hand = "accepts the usual" if audit.accepts_hand_calculations else "can reject honest"
         through = ", ".join(audit.lets_through) or "no known mistake"
         yield wrapped(
-            f"Your ± {brief(audit.tolerance, 3)} {hand} hand calculations, and lets through: {through}."
+            f"Your ± {brief(audit.tolerance, 3)} {hand} hand calculations, "
+            f"and lets through: {through}."
         )
 
 

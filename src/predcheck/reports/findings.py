@@ -19,7 +19,8 @@ def _shown(numbers: Sequence[str], form: str) -> str:
 
 def headline(finding: Finding) -> str:
     """Such as "wrong: pi is printed as (1, 2), and is (1, 3) [typo]"."""
-    text = f"{finding.verdict}: {finding.quantity} is printed as {_shown(finding.printed, finding.form)}"
+    printed = _shown(finding.printed, finding.form)
+    text = f"{finding.verdict}: {finding.quantity} is printed as {printed}"
     if finding.expected and finding.verdict != "correct":
         text += f", and is {_shown(finding.expected, finding.form)}"
     return one_line(text + (f" [{', '.join(finding.causes)}]" if finding.causes else ""))

@@ -103,7 +103,7 @@ def as_junit(suite: str, outcomes: Sequence[Outcome]) -> str:
             )
             detail.text = printable(outcome.message)
     ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="us-ascii").decode()
+    return str(ElementTree.tostring(root, encoding="us-ascii"), "ascii")
 
 
 def as_annotations(outcomes: Iterable[Outcome], summary: str) -> str:

@@ -104,7 +104,7 @@ def as_text(line: Solution, points: Sequence[Solution], x_name: str, y_name: str
     lines = []
     if (slope := line.get("slope")) is not None and "intercept" in line.sheet:
         lines.append(
-            f"{y} = {_number(line, 'intercept')} {'-' if slope < 0 else '+'} {brief(abs(slope))} {x}"
+            f"{y} = {_number(line, 'intercept')} {'+-'[slope < 0]} {brief(abs(slope))} {x}"
         )
     shown = [
         name

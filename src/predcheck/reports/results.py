@@ -49,7 +49,8 @@ def _comparison(miss: Miss) -> str:
 
 def _describe(failure: Failure, replay: str) -> Iterator[str]:
     smallest, worst = failure.smallest, failure.worst
-    yield f"{' or '.join(failure.causes) or 'No known cause'}: {counted(len(failure.misses), 'failure')} on {', '.join(failure.kinds)} data"
+    causes, count = " or ".join(failure.causes), counted(len(failure.misses), "failure")
+    yield f"{causes or 'No known cause'}: {count} on {', '.join(failure.kinds)} data"
     yield from (wrapped(CATALOGUE[cause].sentence) for cause in failure.causes)
     yield wrapped(f"Checks: {', '.join(sorted(failure.checks))}")
     request = json.dumps(smallest.case.request(1))

@@ -95,7 +95,7 @@ def worked(point: Solution) -> list[Step]:
             break
     for goal in goals:
         transform, factor = point.conversion(goal)
-        if (transform, factor) != ("same", 1):
+        if point.is_converted(goal):
             inner = goal if transform == "same" else f"{TRANSFORMS[transform]}({goal})"
             (formula,) = formulas(f"reported_{goal} = {'factor * ' * (factor != 1)}{inner}")
             inputs = {**steps[-1].inputs, "factor": brief(factor, digits + 3)}
@@ -104,11 +104,18 @@ def worked(point: Solution) -> list[Step]:
                     formula.step, formula, inputs, brief(point.reported(goal, values[goal]), digits)
                 )
             )
-    return sorted(steps, key=lambda step: step.formula is not None)
+    starts = sorted(
+        (s for s in steps if not s.formula), key=lambda s: (*_FROM_DATA, s.name).index(s.name)
+    )
+    return starts + [step for step in steps if step.formula]
+
+
+def _text_name(name: str) -> str:
+    return _TEXT_NAMES.get(name, name)
 
 
 def _tex_name(name: str) -> str:
-    plain = _TEXT_NAMES.get(name, name).replace("_", r"\_")
+    plain = _text_name(name).replace("_", r"\_")
     return _TEX_NAMES.get(name) or (plain if len(plain) == 1 else rf"\mathrm{{{plain}}}")
 
 
@@ -140,12 +147,13 @@ def _render(node: ast.expr, name: Callable[[str], str], tex: bool, rank: int = 0
     if operator is ast.Pow:
         text = f"{{{left}}}^{right}" if tex else f"{left}^{right}"
     else:
-        text = f"{left} {_SIGNS[operator].replace('×', chr(92) + 'times' if tex else '×')} {right}"
+        sign = r"\times" if tex and operator is ast.Mult else _SIGNS[operator]
+        text = f"{left} {sign} {right}"
     return f"{opening}{text}{closing}" if own < rank else text
 
 
 def _sides(step: Step, tex: bool) -> list[str]:
-    symbol = _tex_name if tex else lambda name: _TEXT_NAMES.get(name, name)
+    symbol = _tex_name if tex else _text_name
     number = _tex_number if tex else str
     sides = [symbol(step.name)]
     if step.formula:

@@ -153,6 +153,11 @@ class Truth:
         return 1 + math.sqrt(n) * self["root_leverage"]
 
     @cached_property
+    def terms(self) -> float:
+        """The size of what is added up to make the fit."""
+        return abs(self["y_mean"]) + self["y_sd"] * self._lever
+
+    @cached_property
     def _reference_bounds(self) -> Bounds:
         # A fit is a difference that may cancel, so it is measured against its terms.
         centre = 1e-14 * self["y_sd"] * self._lever + self.roundoff(REFERENCE) * abs(self["y_mean"])

@@ -23,9 +23,9 @@ def causes(
         if _is_rounded(truth, reply):
             return ["output-rounded"]
         # On hard data, lost digits can mimic a mistake: an infinite Sxx drops the leverage.
-        if truth.is_well_conditioned and truth.tier < REFERENCE and tier < REFERENCE:
-            if found := _mistakes(truth, reply, among):
-                return found
+        is_easy = truth.is_well_conditioned and max(truth.tier, tier) < REFERENCE
+        if is_easy and (found := _mistakes(truth, reply, among)):
+            return found
     return _lost_digits(truth, reply)
 
 
@@ -71,7 +71,9 @@ def _lost_digits(truth: Truth, reply: Reply) -> list[str]:
     error = 1.0
     if not replies.unusable(reply):
         stable = replies.score(truth, reply, ROBUST, further=False)
-        error = 10 ** -(stable.digits or 0)
+        error = min(
+            1.0, max(abs(reply[q] - truth[q]) for q in REQUIRED) / (truth["ci_margin"] or 1e-300)
+        )
         if truth.is_well_conditioned and (error < 1e-3 or truth.kind == "extreme-levels"):
             ci, pi = (replies.width(reply, k) / truth[f"{k}_margin"] - 1 for k in ("ci", "pi"))
             is_centred = abs(reply["fit"] - truth["fit"]) <= truth.bounds(ROBUST).centre

@@ -167,7 +167,7 @@ class Port(Subject):
             )
         if reply.get("id") != request["id"]:
             raise _Broken(
-                f"the reply's id is {json.dumps(reply.get('id'))[:40]} and the request's {request['id']}. "
+                f"the reply's id is {json.dumps(reply.get('id'))[:40]}, not {request['id']}. "
                 "Send one reply for each request, with its id as a plain number "
                 "(with jsonlite, set auto_unbox = TRUE)."
             )

@@ -2,13 +2,14 @@
 
 import json
 import math
+import sys
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from predcheck_oracle.formulas import INTERVALS, MODEL_QUANTITIES, POINT_QUANTITIES, RESIDUALS
 
-from .cases import DIGITS, REFERENCE, REQUIRED, ROUNDOFF, Truth
+from .cases import DIGITS, REQUIRED, Truth
 
 Reply = Mapping[str, Any]
 FAULT = "\0fault"  # The field of a reply that never came. No subject can send it by accident.
@@ -38,7 +39,7 @@ class Score(NamedTuple):
 def is_number(value: Any) -> bool:
     if isinstance(value, bool) or not isinstance(value, int | float | Fraction):
         return False
-    return bool(abs(value) < 1.8e308 if isinstance(value, float) else abs(value) < 2**1023)
+    return -sys.float_info.max <= value <= sys.float_info.max
 
 
 def centre(reply: Reply, kind: str) -> Any:
@@ -99,19 +100,13 @@ def score(truth: Truth, reply: Reply, tier: int, further: bool = True) -> Score:
             getattr(bounds, f"{kind}_width"),
         )
         gaps += [middle, half]
-        # Digits that float64 cannot hold are not counted as lost.
-        lost = [
-            max(middle.error, gaps[0].error)
-            - truth.bounds(REFERENCE).centre
-            + 1e-13 * truth["ci_margin"]
-        ]
-        lost.append(half.error - 2 * ROUNDOFF * abs(fit))
-        if f"{kind}_margin" in reply:
-            name = f"{kind}_margin"
+        name = f"{kind}_margin"
+        if name in reply:
             gaps.append(Gap(name, margin, reply[name], getattr(bounds, name)))
-            lost.append(gaps[-1].error)
         if margin:
-            digits.append(-math.log10(min(1.0, max(max(lost) / margin, 1e-16))) + 0.0)
+            # A fit or an endpoint is a sum that may cancel, so it is measured against its terms.
+            located = max(gaps[0].error, middle.error, half.error) / (margin + truth.terms)
+            digits.append(-math.log10(min(1.0, max(located, gaps[-1].error / margin, 1e-16))) + 0.0)
     if further:
         gaps += _further(truth, reply, tier)
     bad = tuple(gap for gap in gaps if not gap.error <= gap.bound)

@@ -164,7 +164,9 @@ def _count(
             tally.add(bool(miss), digits)
         counted.add(job)
     if job[0] in ("fixtures", "vectors", "refuses-bad-input") and tier == truth.tier:
-        result.kinds.setdefault(truth.kind, Tally()).add(bool(miss), digits)
+        is_promoted = tier == REFERENCE and not truth.kind.startswith("extreme")
+        kind = "last-digits" if is_promoted else truth.kind
+        result.kinds.setdefault(kind, Tally()).add(bool(miss), digits)
 
 
 def _conclude(result: Result, reached: int, misses: Sequence[list[Miss]]) -> None:

@@ -10,10 +10,10 @@ from typing import Any
 
 from ..claims import InputError, Problem
 from ..printed import Printed
+from ..readers.cells import MISSING
 from ..readers.files import MEBIBYTE, read_text
 from ..readers.grids import name_key, read_grid
 from ..readers.keys import read_key
-from ..readers.tables import MISSING
 from .cases import REQUIRED, Case
 from .port import parse_reply
 from .replies import FAULT, Reply

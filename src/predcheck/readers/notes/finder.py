@@ -7,7 +7,7 @@ from pathlib import Path
 
 from predcheck_oracle import OracleError
 
-from ...claims import Answer, InputError, Problem
+from ...claims import Answer, Claim, InputError, Problem
 from ..fields import parse
 from ..files import MEBIBYTE, read_text
 from ..keys import read_problem, table_cache
@@ -119,8 +119,18 @@ def _answers(document: Document, identifier: Identifier, x_name: str) -> Iterato
     ]
     for sighting in seen:
         if answer := identifier.identify(sighting, document.line_at(sighting.position).number):
-            found.append((sighting.position, answer))
-    claimed = set()
+            last_position, last = found[-1] if found else (0, answer._replace(claims=()))
+            shows_steps = any(claim.quantity == "t" for claim in last.claims)
+            if (
+                shows_steps
+                and last.question == answer.question
+                and sighting.position - last_position < 200
+            ):
+                # "a ± (t)(se) = (b, c)" is one answer that shows its steps.
+                found[-1] = last_position, last._replace(claims=[*last.claims, *answer.claims])
+            else:
+                found.append((sighting.position, answer))
+    claimed = set[tuple[int, Claim]]()
     for position, answer in sorted(found, key=lambda item: item[0]):
         # A row's fit stands beside both of its intervals, and is one claim.
         claims = [claim for claim in answer.claims if (position, claim) not in claimed]

@@ -79,7 +79,8 @@ class Reading(NamedTuple):
     def describe(self) -> str:
         at, m = self.question.at, self.question.mean_of
         where = "" if at is None else f" at x = {brief(at)}"
-        return f"the {percent(self.question.level)} {_NAMES[self.kind]}{f' for the mean of {m}' * (m > 1)}{where}"
+        several = f" for the mean of {m}" if m > 1 else ""
+        return f"the {percent(self.question.level)} {_NAMES[self.kind]}{several}{where}"
 
 
 class Identifier:
@@ -178,7 +179,9 @@ class Identifier:
             return None
         if not tied:
             kind = next(iter(said.kinds), "ci")
-            obstacle = said.obstacle or "It looks like an interval, but cannot be tied to the model."
+            obstacle = (
+                said.obstacle or "It looks like an interval, but cannot be tied to the model."
+            )
             claims = _claims(sighting, kind, line)[-1:] if not sighting.pair.factors else []
             return Answer(Question(), claims, line, obstacle=obstacle)
         reading, remark = min(tied, key=lambda option: option[0].miss)
@@ -264,7 +267,7 @@ class Identifier:
             question = question._replace(level=said.levels[-1])
         if not _is_of_kind(actual, said):
             kind = said.kinds[-1]
-        if kind in ("ci", "pi") and question.at not in (said.points or [question.at or 0]):
+        if kind in ("ci", "pi") and (question.at is None or not _is_at(question, said)):
             question = question._replace(at=said.points[-1] if said.points else Fraction(0))
         mean_of = (said.means or [question.mean_of])[-1] if kind == "pi" else 1
         question = question._replace(
@@ -282,7 +285,7 @@ class Identifier:
         means: Sequence[int],
         by_software: bool,
     ) -> tuple[Reading, str] | None:
-        """A labelled interval that matches nothing is wrong if it can still be tied to the model."""
+        """A labelled interval that matches nothing is wrong, if it can be tied to the model."""
         if not as_said:
             return None
         # One end that is right to many digits outweighs how far off the other is.
@@ -313,12 +316,16 @@ def _is_of_kind(reading: Reading, said: Labels) -> bool:
     return not said.kinds or reading.kind in said.kinds or (is_coefficient and "ci" in said.kinds)
 
 
+def _is_at(question: Question, said: Labels) -> bool:
+    return question.at is None or not said.points or question.at in said.points
+
+
 def _is_as_said(reading: Reading, said: Labels) -> bool:
     question = reading.question
     return (
         _is_of_kind(reading, said)
         and question.level in (said.levels or [question.level])
-        and question.at in [None, *(said.points or [question.at])]
+        and _is_at(question, said)
         and (reading.kind != "pi" or question.mean_of in (said.means or [question.mean_of]))
     )
 

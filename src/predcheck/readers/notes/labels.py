@@ -15,7 +15,8 @@ _WORDS = "two three four five six seven eight nine ten eleven twelve".split()  #
 _COUNT = rf"(\d{{1,6}}(?![.,]?\d|\s*%)|{'|'.join(_WORDS)})"
 _RANGE = r"(?:intervals?|limits?|bounds?|bands?|range)"
 _KIND = re.compile(
-    rf"(?P<pi>\b(?:prediction|predictive|forecast)[\s-]+(?=(?:(?:and|or)\s+(?:\S+%\s+)?confidence\s+)?{_RANGE})|(?-i:\bP\.?I\.?s?\b))"
+    rf"(?P<pi>\b(?:prediction|predictive|forecast)[\s-]+"
+    rf"(?=(?:(?:and|or)\s+(?:\S+%\s+)?confidence\s+)?{_RANGE})|(?-i:\bP\.?I\.?s?\b))"
     rf"|(?P<ci>\bconfidence[\s-]+(?=(?:(?:and|or)\s+(?:\S+%\s+)?prediction\s+)?{_RANGE})|(?-i:\bC\.?I\.?s?\b))",
     re.IGNORECASE,
 )
@@ -97,7 +98,8 @@ def points(text: str, x_name: str) -> list[Fraction]:
     """Values that the text gives to x: "pressure is 27", "x0 = 27", "at 27 and 32"."""
     name = r"[\s_.]?".join(map(re.escape, re.findall(r"[^\W_]+", x_name))) or "x"
     lead = (
-        rf"(?:\b{name}s?|(?<![\w^\\])x\s?_?\{{?(?:[0₀hp*]|new|\^\*)?\}}?)\s*(?:=|is|are|of|at|was|equals|equal to|:)\s*"
+        rf"(?:\b{name}s?|(?<![\w^\\])x\s?_?\{{?(?:[0₀hp*]|new|\^\*)?\}}?)"
+        rf"\s*(?:=|is|are|of|at|was|equals|equal to|:)\s*"
         rf"|\b(?:at|for)\s+(?:an?\s+)?{name}s?\s+|\bat\s+"
     )
     values = rf"{_VALUE}(?:\s*(?:,\s|,?\s*and\s|,?\s*or\s)\s*{_VALUE})*"

@@ -68,4 +68,4 @@ def read_notebook(text: str, page: Page) -> None:
             if form := next((form for form in forms if form in data), None):
                 is_summary = "Regression Results" in "".join(data.get("text/plain", ""))
                 form = "text/plain" if is_summary else form
-                _read(data[form], page, forms[form])  # type: ignore[arg-type]
+                _read(data[form], page, forms[form])

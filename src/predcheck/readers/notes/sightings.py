@@ -13,7 +13,8 @@ from .grids import Column, Grid, Row
 from .labels import Labels
 
 _ATTACHED = re.compile(
-    r"(?:[^\d.,;()]{0,20}?(?:\b(?:is|as|was|being|forms|gives|with|at|for|when)\s|\()|\s*,\s+(?:the|an?|which is)\s)"
+    r"(?:[^\d.,;()]{0,20}?(?:\b(?:is|as|was|being|forms|gives|with|at|for|when)\s|\()"
+    r"|\s*,\s+(?:the|an?|which is)\s)"
     r"(?:(?!\b(?:than|while|whereas|but|unlike|compared|inside|within|and\s+(?:the|an?)\b))[^;,])*"
 )
 
@@ -33,6 +34,12 @@ def _nearby(document: Document, position: int) -> str:
     return document.text[start:end]
 
 
+def _is_arguments(text: str, start: int) -> bool:
+    """As in c(27, 32) or t(0.975, 47)."""
+    name = re.search(r"\b[A-Za-z_][\w.]*\Z", text[max(0, start - 20) : start])
+    return text[start] in "([" and name is not None and name[0] not in ("CI", "PI")
+
+
 def in_prose(
     document: Document, text: str, x_name: str, is_range: Callable[[Pair], bool]
 ) -> Iterator[Sighting]:
@@ -40,15 +47,8 @@ def in_prose(
     pairs = [
         pair
         for pair in find_pairs(text)
-        if pair.first
-        and pair.second
-        and document.holds_answers(pair.span[0])
-        and not is_range(pair)
-        # Not the arguments of a call, as in c(27, 32) or t(0.975, 47).
-        if not re.search(
-            r"\b(?!CI|PI)[A-Za-z_.]+\w*$", text[max(0, pair.span[0] - 20) : pair.span[0]]
-        )
-        or text[pair.span[0]] not in "(["
+        if pair.first and pair.second and document.holds_answers(pair.span[0])
+        if not (is_range(pair) or _is_arguments(text, pair.span[0]))
     ]
     last_end = 0
     for _, group in groupby(pairs, lambda pair: document.sentence_number(pair.span[0])):

@@ -63,7 +63,8 @@ def exact(value: Any, name: str = "a value") -> Fraction:
     except (ValueError, OverflowError):
         raise OracleError(f"{name} is {value}: NaN and infinite values are refused") from None
     except (AttributeError, TypeError):
-        raise OracleError(f"{name} is {value!r}, which is not a number") from None
+        remark = " (several predictors are not supported)" * isinstance(value, Iterable)
+        raise OracleError(f"{name} is {value!r}, which is not a number{remark}") from None
 
 
 class Column(NamedTuple):

@@ -15,6 +15,7 @@ class Formula:
     def __init__(self, line: str) -> None:
         self.step, self.expression = line.split(" = ", 1)
         names = re.findall(r"\b[a-z_][a-z_0-9]*\b(?!\()", self.expression)
+        self.calls = frozenset(re.findall(r"(\w+)\(", self.expression))
         self.inputs: tuple[str, ...] = tuple(dict.fromkeys(names))
 
     def __repr__(self) -> str:

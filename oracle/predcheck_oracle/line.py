@@ -88,6 +88,7 @@ class Line(Quantities):
 
     def at(self, at: Number | None = None, level: Number = "0.95", **options: Any) -> Quantities:
         """Every quantity at one point and level. The options are those of an answer in a key."""
+        _refuse(options.keys() - {*Question._fields, "divided_by"})
         divisor = exact(options.pop("divided_by", 1), "divided_by")
         if divisor <= 0:
             raise OracleError("divided_by must be positive")

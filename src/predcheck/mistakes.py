@@ -33,7 +33,7 @@ _MISTAKES = [
         "pi-for-ci",
         "This is the prediction interval. The interval for the mean response leaves out the "
         "scatter of a new observation.",
-        ["var_fit = var_pred"],
+        ["var_fit = var_pred; se_fit = se_pred"],
     ),
     Mistake(
         "z-for-t",
@@ -66,6 +66,11 @@ _MISTAKES = [
         "wrong-level",
         "The interval is for another level than the one stated.",
         [*(f"level = percent({level})" for level in USUAL_LEVELS), "level = (1 + level) / 2"],
+    ),
+    Mistake(
+        "alpha-for-level",
+        "The level is taken for alpha, which is 1 minus the level.",
+        ["level = 1 - level"],
     ),
     Mistake(
         "leverage-dropped",
@@ -195,6 +200,10 @@ _MISTAKES = [
     Mistake("slope-dropped", "A test of rank takes x far from 0 for a constant. Centre x first."),
     Mistake("inexact-quantile", "The t quantile is inexact for this level and degrees of freedom."),
     Mistake("out-of-range", "Squares overflow or underflow. Scale x and y by powers of two."),
+    Mistake("float32", "Values pass through single precision, which has 7 digits. Use float64."),
+    Mistake("optional-field", "The intervals are right, but another field of the reply is not."),
+    Mistake("keeps-state", "A new process answers rightly. Reset every sum for each request."),
+    Mistake("good-input-refused", "Only constant x, and fewer than 3 points, may get an error."),
     Mistake("bad-input-accepted", "Constant x, or fewer than 3 points, must get an error reply."),
 ]
 CATALOGUE = {mistake.cause: mistake for mistake in _MISTAKES}

@@ -4,74 +4,47 @@ The search runs in floats. A way that is found is then replayed in the oracle's 
 """
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import chain, islice, product
+from operator import attrgetter
 from typing import NamedTuple
 
 from predcheck_oracle import OracleError, Worksheet
-from predcheck_oracle.formulas import ALTERNATIVES, BACKWARD, CHAIN, SUMS, Formula, formulas
+from predcheck_oracle.formulas import ALTERNATIVES, BACKWARD, CHAIN, SUMS, Formula
 
-from ..printed import Printed, power_of_ten
+from ..printed import Printed
+from .ways import Habit, Way, roundings
 
-TABLE_ROWS = (30, 40, 50, 60, 80, 100, 120)
-TABLE_PLACES = (-3, -2, -4)
-MAX_WAYS = 1500  # For one step and one number of roundings. It bounds the time.
+MAX_WAYS = 4000  # For one step and one number of roundings. It bounds the time.
 
 _COUNTS = {"n", "df", "mean_of", "tails", "family"}
 _NEVER_ROUNDED = {*_COUNTS, *SUMS, "at", "observed", "level", "probability", "sigma"}
 _FLOAT_FUNCTIONS: dict[str, Callable[..., float]] = {"sqrt": math.sqrt, "abs": abs}
-_T_FROM_ROW = formulas("t = t_quantile(probability, df)")[0]
+_T_FROM_TABLE = next(formula for formula in CHAIN if formula.step == "t")
+_value = attrgetter("value")
 
 
-class Rounding(NamedTuple):
-    """A step written down as units × 10^place."""
-
-    units: int
-    place: int
-    row: int | None = None  # For t from another row of the table.
-
-    @property
-    def value(self) -> Fraction:
-        return self.units * power_of_ten(self.place)
+class _Rule(NamedTuple):
+    formula: Formula
+    function: Callable[..., float]
+    # Inputs that matter only as written down. Unrounded, they repeat another formula.
+    as_written: Sequence[bool]
 
 
-class Way(NamedTuple):
-    """One way to a step: exact (None), as the answer shows it, by a formula, or by rounding."""
+class _Level(NamedTuple):
+    """The new values at one number of roundings, each list in order of value."""
 
-    value: float
-    step: str
-    how: Printed | Formula | Rounding | None
-    inputs: tuple["Way", ...] = ()
-
-    def written(self) -> Iterator["Way"]:
-        """The steps on this way that were rounded or taken as shown, first to last."""
-        for way in self.inputs:
-            yield from way.written()
-        if isinstance(self.how, Printed | Rounding):
-            yield self
-
-
-class Habit(NamedTuple):
-    """How steps may be rounded: to some numbers of significant digits, or to one place."""
-
-    digits: Sequence[int] = ()
-    place: int | None = None
-    table_places: Sequence[int] = TABLE_PLACES
-    table_rows: Sequence[int] = TABLE_ROWS
-    exact_steps: frozenset[str] = frozenset()
-
-    def places(self, value: float) -> list[int]:
-        leading = math.floor(math.log10(abs(value)))
-        if self.place is None:
-            return [leading - digits + 1 for digits in self.digits]
-        return [self.place] if self.place <= leading - 2 else []
+    computed: list[Way]
+    written: list[Way]  # Rounded or shown; and the exact value.
+    both: list[Way]
 
 
 @cache
 def _in_floats(formula: Formula) -> Callable[..., float] | None:
-    return None if "quantile" in formula.expression else formula.bound(_FLOAT_FUNCTIONS)
+    return formula.bound(_FLOAT_FUNCTIONS) if formula.calls <= _FLOAT_FUNCTIONS.keys() else None
 
 
 @cache
@@ -81,16 +54,9 @@ def _formulas_for(step: str, backward: bool) -> list[Formula]:
 
 @cache
 def _shares(total: int, parts: int) -> list[tuple[int, ...]]:
-    return [split for split in product(range(total + 1), repeat=parts) if sum(split) == total]
-
-
-def _roundings(way: Way, places: Iterable[int], row: int | None = None) -> Iterator[Way]:
-    for place in places:
-        unit = 10.0**place
-        scaled = way.value / unit
-        low, high = math.ceil(scaled - 0.5 - 1e-9), math.floor(scaled + 0.5 + 1e-9)
-        for units in range(low, high + 1):  # Two of them for a tie.
-            yield Way(units * unit, way.step, Rounding(units, place, row), (way,))
+    """The ways to share roundings among inputs, the most even first."""
+    splits = [split for split in product(range(total + 1), repeat=parts) if sum(split) == total]
+    return sorted(splits, key=max)
 
 
 class Hand:
@@ -107,83 +73,150 @@ class Hand:
         right: "Hand | None" = None,
         swaps: Sequence[Formula] = (),
     ) -> None:
-        self.sheet, self.habit, self.right = sheet, habit, right
+        self.sheet, self.habit, self._right = sheet, habit, right
         self._shown, self._swaps = shown, {formula.step: formula for formula in swaps}
-        self._levels: dict[str, list[tuple[list[Way], list[Way]]]] = {}
-        self._seen: dict[tuple[str, bool], set[int]] = {}
-        self._usable: dict[str, list[tuple[Formula, Callable[..., float]]]] = {}
-        self._fineness = 10.0 ** (max(habit.digits, default=7) + 2)
+        self._levels: dict[str, list[_Level]] = {}
+        self._seen: dict[str, tuple[set[int], set[int]]] = {}
+        self._rules: dict[str, list[_Rule]] = {}
 
-    def ways(self, step: str, cost: int, written: bool = True) -> list[Way]:
-        """The new values that `cost` roundings give. Unless `written`, not of the step itself."""
-        if self.right and not self._is_affected(step):
-            return self.right.ways(step, cost, written)
-        levels = self._levels.setdefault(step, [])
-        while len(levels) <= cost:
-            computed = self._new(step, False, self._computed(step, len(levels)))
-            last = self._written(step, levels[-1][0] if levels else None)
-            ordered = chain(last, computed) if levels else chain(computed[:1], last, computed)
-            levels.append((computed, self._new(step, True, ordered)))
-        return levels[cost][written]
+    def ways(self, step: str, cost: int) -> list[Way]:
+        """The new values that `cost` roundings give."""
+        return self._level(step, cost).both
+
+    def between(self, step: str, cost: int, low: float, high: float, written: bool) -> list[Way]:
+        """Those of them in a range. Unless `written`, the step itself is not rounded."""
+        if step.endswith("_margin") and self._rules_of(step) and self._owner(step) is self:
+            return list(islice(self._margins(step, cost, low, high, written), 50))
+        if self._owner(step) is not self:
+            return self._owner(step).between(step, cost, low, high, written)
+        if cost > self.habit.depth:
+            return []
+        level = self._level(step, cost)
+        ways = level.both if written else level.computed
+        slack = 1e-13 * (abs(low) + abs(high)) if math.isfinite(high - low) else 0
+        first = bisect_left(ways, low - slack, key=_value)
+        found = ways[first : bisect_right(ways, high + slack, key=_value)]
+        if (
+            step == "t" and not written
+        ):  # Another row of the table is another value, not a rounding.
+            found += [w for w in level.written if low <= w.value <= high and w.table_row]
+        return found
+
+    def _margins(
+        self, step: str, cost: int, low: float, high: float, written: bool
+    ) -> Iterator[Way]:
+        """Work back from the range to the standard error, since t multiplies the ways."""
+        if written and not cost:
+            yield from (way for way in self._as_shown(step) if low <= way.value <= high)
+        formula = self._rules_of(step)[0].formula
+        for t_cost in range(min(cost, 2), -1, -1):
+            for t in filter(_value, self.ways("t", t_cost)):
+                ends = sorted((low / t.value, high / t.value))
+                for se in self.between(formula.inputs[1], cost - t_cost, *ends, written=True):
+                    yield Way(t.value * se.value, step, formula, (t, se))
+        if written and cost and 0 < low < high < math.inf:
+            for place in self.habit.places(high):
+                unit = 10.0**place
+                first, last = math.ceil(low / unit - 1e-9), math.floor(high / unit + 1e-9)
+                ends = [(first - 0.5) * unit, (last + 0.5) * unit]
+                for way in self._margins(step, cost - 1, *ends, False) if first <= last else ():
+                    yield from roundings(way, [place])
 
     def replay(self, way: Way) -> Fraction:
         """The way's value in the oracle's arithmetic."""
-        if self.right and not self._is_affected(way.step):
-            return self.right.replay(way)
+        if self._owner(way.step) is not self:
+            return self._owner(way.step).replay(way)
         if way.how is None:
             return self.sheet[way.step]
         if isinstance(way.how, Printed):
             return way.how.value
         if isinstance(way.how, Formula):
-            hand = self.right if self.right and way.step in self._swaps else self
-            return self.sheet.apply(way.how, *map(hand.replay, way.inputs))
+            return self.sheet.apply(way.how, *map(self._reader(way.step).replay, way.inputs))
         source = self._t_from_row(way.how.row) if way.how.row else self.replay(way.inputs[0])
-        if 2 * abs(source - way.how.value) > power_of_ten(way.how.place):
+        if not way.how.is_rounding_of(source):
             raise OracleError("the floats rounded the other way")
         return way.how.value
 
-    def _is_affected(self, step: str) -> bool:
-        return not self.sheet.route.sources[step].isdisjoint(self.sheet.set_here)
+    def _owner(self, step: str) -> "Hand":
+        """The right hand serves every step that the mistake does not reach."""
+        is_reached = not self.sheet.route.sources[step].isdisjoint(self.sheet.set_here)
+        return self if is_reached or not self._right else self._right
 
-    def _new(self, step: str, written: bool, ways: Iterable[Way]) -> list[Way]:
-        seen = self._seen.setdefault((step, written), set())
-        scale = self._fineness / (abs(float(self.sheet[step])) or 1.0)
-        new = []
-        for way in islice(ways, 4 * MAX_WAYS):
+    def _reader(self, step: str) -> "Hand":
+        return self._right if self._right and step in self._swaps else self
+
+    def _level(self, step: str, cost: int) -> _Level:
+        if step not in self._levels:
+            if self._owner(step) is not self:
+                return self._owner(step)._level(step, cost)
+            self._levels[step], self._seen[step] = [], (set(), set())
+        levels = self._levels[step]
+        while len(levels) <= cost:
+            computed = self._new(step, 0, self._computed(step, len(levels)))
+            sources = (
+                self._rounded(step, levels[-1].computed)
+                if levels
+                else chain(computed[:1], self._as_shown(step))
+            )
+            written = self._new(step, 1, sources)
+            both = sorted(written + computed[not levels :], key=_value)
+            levels.append(_Level(sorted(computed, key=_value), written, both))
+        return levels[cost]
+
+    def _new(self, step: str, kind: int, ways: Iterable[Way]) -> list[Way]:
+        """The ways whose values no cheaper way has given."""
+        seen, new = self._seen[step][kind], []
+        scale = self.habit.fineness / (abs(float(self.sheet[step])) or 1.0)
+        for way in islice(ways, MAX_WAYS):
             if (key := round(way.value * scale)) not in seen:
                 seen.add(key)
                 new.append(way)
-        return new[:MAX_WAYS]
+        return new
 
     def _computed(self, step: str, cost: int) -> Iterator[Way]:
         if not cost:
             yield Way(float(self.sheet[step]), step, None)
             yield from self._from_shown(step)
-        source = self.right if self.right and step in self._swaps else self
-        for formula, function in self._formulas(step):
-            for split in _shares(cost, len(formula.inputs)):
-                for inputs in product(*map(source.ways, formula.inputs, split)):
+        level = self._reader(step)._level
+        for formula, function, as_written in self._rules_of(step):
+            loose = [name for name in formula.inputs if name not in _NEVER_ROUNDED]
+            for split in _shares(cost, len(loose)) if loose else ():
+                share = dict(zip(loose, split, strict=True))
+                choices = [
+                    level(name, share.get(name, 0))[1 if is_written else 2]
+                    for name, is_written in zip(formula.inputs, as_written, strict=True)
+                ]
+                for inputs in product(*choices):
                     try:
-                        value = function(*[way.value for way in inputs])
+                        value = function(*map(_value, inputs))
                     except (ValueError, ZeroDivisionError):
                         continue
                     yield Way(value, step, formula, inputs)
 
-    def _formulas(self, step: str) -> list[tuple[Formula, Callable[..., float]]]:
+    def _rules_of(self, step: str) -> list[_Rule]:
         """The route's formula, and the alternatives that agree with it on this worksheet."""
-        if step not in self._usable:
+        if step not in self._rules:
             route = self.sheet.route.formulas
             usable = [route[step]] if step in route else []
             if step in _NEVER_ROUNDED or step in self.habit.exact_steps:
                 usable = []
-            elif self.right and step in self.sheet.set_here:
+            elif self._right and step in self.sheet.set_here:
                 usable = [self._swaps[step]] if step in self._swaps else []
             elif usable:
                 earlier = {*self.sheet.given, *list(route)[: list(route).index(step)]}
                 others = [f for f in _formulas_for(step, False) if f is not usable[0]]
                 usable += [f for f in others if earlier.issuperset(f.inputs) and self._agrees(f)]
-            self._usable[step] = [(f, call) for f in usable if (call := _in_floats(f))]
-        return self._usable[step]
+            self._rules[step] = [
+                _Rule(formula, function, [self._repeats(name, formula) for name in formula.inputs])
+                for formula in usable
+                if (function := _in_floats(formula))
+            ]
+        return self._rules[step]
+
+    def _repeats(self, name: str, formula: Formula) -> bool:
+        earlier = self.sheet.route.sources[name] - _NEVER_ROUNDED - {name}
+        is_squared_again = name in ("s", "se_fit") and formula in ALTERNATIVES
+        return is_squared_again or not earlier.isdisjoint(formula.inputs)
 
     def _agrees(self, formula: Formula) -> bool:
         try:
@@ -191,19 +224,19 @@ class Hand:
         except OracleError:
             return False
 
+    def _as_shown(self, step: str) -> list[Way]:
+        shown = () if step in _COUNTS else self._shown.get(step, ())
+        return [Way(float(number.value), step, number) for number in shown]
+
     def _from_shown(self, step: str) -> Iterator[Way]:
         """Ways back from steps that the answer shows, such as MSE from s."""
         for formula in _formulas_for(step, True) if self._shown else ():
-            free = _NEVER_ROUNDED.union(self._shown)
-            if free.issuperset(formula.inputs) and self._agrees(formula):
+            if _NEVER_ROUNDED.union(self._shown).issuperset(formula.inputs) and self._agrees(
+                formula
+            ):
                 options = [
-                    [
-                        Way(float(p.value), name, p)
-                        for p in self._shown.get(name, ())
-                        if name not in _COUNTS
-                    ]
-                    or [Way(float(self.sheet[name]), name, None)]
-                    for name in formula.inputs
+                    self._as_shown(i) or [Way(float(self.sheet[i]), i, None)]
+                    for i in formula.inputs
                 ]
                 for inputs in product(*options):
                     try:
@@ -212,28 +245,22 @@ class Hand:
                         continue
                     yield Way(float(value), step, formula, inputs)
 
-    def _written(self, step: str, sources: list[Way] | None) -> Iterator[Way]:
-        """The step as the answer shows it, which is free, or `sources` rounded."""
-        if sources is None:
-            yield from (Way(float(p.value), step, p) for p in self._shown.get(step, ()))
+    def _rounded(self, step: str, sources: list[Way]) -> Iterator[Way]:
+        if step in _NEVER_ROUNDED or ("sigma" in self.sheet and step in self.sheet.given):
             return
-        is_known = "sigma" in self.sheet and step in self.sheet.given
-        if step in _NEVER_ROUNDED or is_known:
-            return
-        for way in sources:
-            if step == "t":
-                yield from _roundings(way, self.habit.table_places)
-            if way.value and (step != "t" or self.habit.table_rows):
-                yield from _roundings(way, self.habit.places(way.value))
-            if step == "t" and way.how is None:
-                for row in self._neighbouring_rows():
-                    from_row = Way(float(self._t_from_row(row)), step, None)
-                    yield from _roundings(from_row, self.habit.table_places, row)
+        for way in sorted(filter(_value, sources), key=lambda way: way.how is not None):
+            if step != "t":
+                yield from roundings(way, self.habit.places(way.value))
+                continue
+            yield from roundings(way, self.habit.places_of_t(way.value))
+            for row in self._neighbouring_rows() if way.how is None else ():
+                from_row = Way(float(self._t_from_row(row)), step, None)
+                yield from roundings(from_row, self.habit.table_places, row)
 
     def _neighbouring_rows(self) -> list[int]:
-        usual = repr(self.sheet.route.formulas.get("t")) == repr(_T_FROM_ROW)
         rows = self.habit.table_rows
-        if not usual or not rows or (self.right and "t" in self.sheet.set_here):
+        is_swapped = self._right and "t" in self.sheet.set_here
+        if not rows or is_swapped or self.sheet.route.formulas.get("t") is not _T_FROM_TABLE:
             return []
         df = self.sheet["df"]
         if df in rows or not rows[0] < df < rows[-1]:
@@ -241,4 +268,4 @@ class Hand:
         return [max(row for row in rows if row < df), min(row for row in rows if row > df)]
 
     def _t_from_row(self, row: int) -> Fraction:
-        return self.sheet.apply(_T_FROM_ROW, self.sheet["probability"], Fraction(row))
+        return self.sheet.apply(_T_FROM_TABLE, self.sheet["probability"], Fraction(row))

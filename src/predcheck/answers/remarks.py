@@ -7,9 +7,9 @@ from predcheck_oracle.formulas import Formula
 
 from ..mistakes import CATALOGUE, Slip
 from ..printed import Printed, brief, percent, round_to, to_digits, write
-from .hand import Rounding, Way
 from .search import Explanation
 from .targets import Target
+from .ways import Rounding, Way
 
 _NAMES = {
     "at": "x0",
@@ -35,8 +35,7 @@ def _number(way: Way, digits: int) -> str:
 
 
 def _table_row(way: Way) -> str:
-    row = way.how.row if isinstance(way.how, Rounding) else None
-    return f" (the table's row for {row} df)" if row else ""
+    return f" (the table's row for {way.table_row} df)" if way.table_row else ""
 
 
 def calculation(explanation: Explanation, target: Target) -> str:

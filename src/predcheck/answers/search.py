@@ -1,9 +1,11 @@
 """The shortest explanation of printed digits: some roundings, and perhaps one mistake."""
 
 import math
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
+from operator import mul
 from typing import NamedTuple
 
 from predcheck_oracle import OracleError
@@ -12,18 +14,21 @@ from predcheck_oracle.questions import Solution
 from ..mistakes import Slip, slips
 from ..printed import Printed, magnitude
 from .givens import unrounded
-from .hand import Habit, Hand, Rounding, Way
+from .hand import Hand
 from .targets import Reading, Target
+from .ways import Habit, Way, oddness
 
 MISTAKE_COST = 1.9  # A little less than two roundings.
-EXPECTED_MISTAKE_COST = 0.9  # One that the key allows, or that an earlier step already shows.
+ALLOWED_COST = 0.9  # For a mistake that the key allows.
 RUNNER_UP = 0.95
-MIXED_DEPTH = 3  # Roundings to unlike precisions, in each of the centre and the margin.
-MISTAKE_DEPTH = 3
-HABIT_DEPTH = 7  # Roundings that all follow one habit.
+SHORT = 2  # Up to this many roundings may be of any steps, to any digits.
+LONGEST = 14
+_MAX_CENTRES = 40
 
-# Among equally short explanations, the likeliest rounds the steps that people write down.
-_USUALLY_WRITTEN = ("t", "se_fit", "se_pred", "fit", "s", "slope", "intercept", "mse", "x_mean")
+# Longer calculations keep to one precision, or else do not round on the way to SSE. With both
+# free, the cancellation in Syy - SSR could produce nearly any number.
+_SUMS = frozenset(["sxx", "sxy", "syy"])
+_SUMS_AND_SSE = _SUMS | {"sse"}
 
 
 class Explanation(NamedTuple):
@@ -49,7 +54,6 @@ class Workings:
         self._shown = shown
         self._hands: dict[tuple[Habit, Slip | None], Hand] = {}
         self._slips: dict[tuple[str, ...], list[tuple[Slip, list[Fraction], list[float]]]] = {}
-        self._sorted: dict[tuple[Hand, str, int, bool], tuple[list[float], list[Way]]] = {}
 
     def hand(self, habit: Habit, slip: Slip | None) -> Hand:
         if (habit, slip) not in self._hands:
@@ -76,32 +80,6 @@ class Workings:
             self._slips[tuple(parts)] = found
         return self._slips[tuple(parts)]
 
-    def between(
-        self, hand: Hand, step: str, cost: int, written: bool, low: float, high: float
-    ) -> list[Way]:
-        """The ways with `cost` roundings whose value lies in a range."""
-        key = (hand, step, cost, written)
-        if key not in self._sorted:
-            ways = sorted(hand.ways(step, cost, written), key=lambda way: way.value)
-            self._sorted[key] = [way.value for way in ways], ways
-        values, ways = self._sorted[key]
-        slack = 1e-13 * (abs(low) + abs(high)) if math.isfinite(high - low) else 0
-        return ways[bisect_left(values, low - slack) : bisect_right(values, high + slack)]
-
-
-def _oddness(ways: Sequence[Way]) -> float:
-    """How unusual a choice of roundings is."""
-    total = 0.0
-    for way in (step for part in ways for step in part.written()):
-        if isinstance(way.how, Rounding):
-            total += 1 + (way.step not in _USUALLY_WRITTEN) + (way.how.row is not None) / 2
-            total -= 0.5 * (way.step == "t" and way.how.place == -3) + 0.2 * way.step.startswith(
-                "se_"
-            )
-        else:
-            total += 0.1
-    return total
-
 
 class Search:
     """Tries explanations of one target in order of cost."""
@@ -109,19 +87,26 @@ class Search:
     def __init__(self, workings: Workings, target: Target) -> None:
         self.workings, self.target = workings, target
         self.within_cap = target.is_within_cap(target.exact_parts)
-        widths = [high - low for low, high in target.direct.ranges]
-        self._place = magnitude(min(widths) or Fraction(1))
+        place = magnitude(min(high - low for low, high in target.direct.ranges) or Fraction(1))
         # Rounding a step beyond the digits that its part shows changes nothing that is printed.
-        shown_digits = [magnitude(part) - self._place + 1 for part in target.exact_parts]
-        self._mixed = [Habit(range(3, min(max(d, 3), 7) + 2)) for d in shown_digits]
+        digits = [
+            range(3, min(max(magnitude(p) - place + 1, 3), 7) + 2) for p in target.exact_parts
+        ]
+        self._mixed = [Habit(each, depth=SHORT, exact_steps=_SUMS) for each in digits]
+        uniform = [Habit((count,)) for count in range(3, 7)]
+        uniform += [Habit(place=p) for p in range(min(-1, place + 1), min(-2, place) - 4, -1)]
+        self._long = [[Habit(each, depth=4, exact_steps=_SUMS_AND_SSE) for each in digits]]
+        self._long += [[habit] * len(digits) for habit in uniform]
 
-    def best(self, carried: Sequence[Slip], allow: frozenset[str]) -> list[Explanation]:
-        """The shortest explanations, then any close runner-up with the other verdict."""
+    def best(
+        self, carried: Sequence[Slip], allow: frozenset[str], limit: float
+    ) -> list[Explanation]:
+        """The shortest explanations under a limit, then a close runner-up of the other kind."""
         if self.within_cap and (as_shown := self._attempt(0, None, 0)):
             return [as_shown]
         found: list[Explanation] = []
         for cost, slip, depth in sorted(self._attempts(carried, allow), key=lambda a: a[0]):
-            if found and cost > found[0].cost + RUNNER_UP:
+            if cost > (found[0].cost + RUNNER_UP if found else limit):
                 break
             if found and cost > found[0].cost and bool(slip) == bool(found[0].slip):
                 continue
@@ -131,81 +116,69 @@ class Search:
 
     def _attempts(
         self, carried: Sequence[Slip], allow: frozenset[str]
-    ) -> Iterator[tuple[float, Slip | None, int | None]]:
-        """Cost, mistake and number of roundings. None stands for any number under one habit."""
-        deepest = MIXED_DEPTH * len(self.target.parts)
-        plans: list[tuple[float, Slip | None, Sequence[int | None]]] = []
+    ) -> Iterator[tuple[float, Slip | None, int]]:
+        """Each cost, mistake and number of roundings to try."""
+        target, plans = self.target, list[tuple[float, Slip | None, int]]()
         if self.within_cap:
-            plans.append((0, None, [*range(1, deepest + 1), None]))
+            plans.append((0, None, LONGEST))
         else:  # Rounding too early is a fault, and so costs one more.
-            plans.append((1, None, [0, 1, 2, None] if self._is_in_reach() else [0]))
-        plans += [(EXPECTED_MISTAKE_COST, earlier, range(3)) for earlier in carried]
-        for mistake, exact, floats in self.workings.slips(self.target.parts):
-            if self._is_near(floats) and self.target.is_within_cap(exact):
-                base = EXPECTED_MISTAKE_COST if mistake.cause in allow else MISTAKE_COST
-                plans.append((base, mistake, [*range(MISTAKE_DEPTH + 1), None]))
-        for base, slip, depths in plans:
-            for depth in depths:
-                if depth in (0, 1) or not self.target.by_software:
-                    yield base + (deepest + 1 if depth is None else depth), slip, depth
+            plans.append((1, None, LONGEST if self._is_in_reach() else 0))
+        plans += [(MISTAKE_COST, earlier, SHORT) for earlier in carried]
+        right = self._distance([float(part) for part in target.exact_parts])
+        for mistake, exact, floats in self.workings.slips(target.parts):
+            if self._distance(floats) <= 0.06 * self._size(floats) and target.is_within_cap(exact):
+                # Long rounding can reach most nearby digits, so the mistake must do the main part.
+                is_main = self._distance(floats) <= right / 4
+                base = ALLOWED_COST if mistake.cause in allow else MISTAKE_COST
+                plans.append((base, mistake, LONGEST if is_main or base < 1 else 1))
+        for base, slip, deepest in plans:
+            for depth in range(1 + (min(deepest, 1) if target.by_software else deepest)):
+                yield base + depth, slip, depth
 
-    def _is_near(self, parts: Sequence[float]) -> bool:
-        """A quick test in floats that most mistakes fail."""
-        margin = parts[1] if len(parts) == 2 else float(self.target.margin or parts[0])
-        slack = 0.06 * abs(margin)
-        pairs = zip(self.target.weights, self.target.direct.floats, strict=True)
-        return all(
-            low - slack <= sum(w * p for w, p in zip(weights, parts, strict=True)) <= high + slack
-            for weights, (low, high) in pairs
-        )
+    def _distance(self, parts: Sequence[float]) -> float:
+        """How far the printed digits are from what these parts give."""
+        values = [sum(map(mul, weights, parts)) for weights in self.target.weights]
+        pairs = zip(values, self.target.direct.floats, strict=True)
+        return max(0.0, *(max(low - value, value - high) for value, (low, high) in pairs))
+
+    def _size(self, parts: Sequence[float]) -> float:
+        return abs(parts[1] if len(parts) == 2 else float(self.target.margin or parts[0]))
 
     def _is_in_reach(self) -> bool:
         """Whether rounding could move the result so far, going by its largest single effects."""
-        reach = 0.0
-        for part, exact, habit in zip(
-            self.target.parts, self.target.exact_parts, self._mixed, strict=True
-        ):
+        exact, reach = [float(part) for part in self.target.exact_parts], 0.0
+        for part, value, habit in zip(self.target.parts, exact, self._mixed, strict=True):
             ways = self.workings.hand(habit, None).ways(part, 1)
-            reach += 3 * max((abs(way.value - float(exact)) for way in ways), default=0)
-        pairs = zip(self.target.exact, self.target.direct.floats, strict=True)
-        return all(low - reach <= exact <= high + reach for exact, (low, high) in pairs)
+            reach += 3 * max((abs(way.value - value) for way in ways), default=0)
+        return self._distance(exact) <= reach
 
-    def _attempt(self, cost: float, slip: Slip | None, depth: int | None) -> Explanation | None:
-        if depth is None:
-            return self._by_habit(cost, slip)
+    def _attempt(self, cost: float, slip: Slip | None, depth: int) -> Explanation | None:
         found = self.with_roundings(cost, slip, depth, self.target.readings)
         # Behind a printout's rounded givens stands software, not a calculation by hand.
         is_printout = "se_fit" in self.workings.givens
         if depth in (1, 2) and self.workings.givens and (is_printout or not found):
             return self._from_unrounded_givens(cost, slip, t_from_table=depth == 2) or found
-        if found and depth == 1 and _oddness(found.ways) >= 2:
+        if found and depth == 1 and oddness(found.ways) >= 2:
             # The verdict is settled, but two usual roundings are a likelier story than one odd one.
             longer = self.with_roundings(cost, slip, 2, [self.target.direct])
-            return longer if longer and _oddness(longer.ways) < _oddness(found.ways) else found
+            return longer if longer and oddness(longer.ways) < oddness(found.ways) else found
         return found
 
     def with_roundings(
         self, cost: float, slip: Slip | None, depth: int, readings: Sequence[Reading]
     ) -> Explanation | None:
-        hands = [self.workings.hand(habit, slip) for habit in self._mixed]
-        most = 0 if self.target.by_software else MIXED_DEPTH
-        return self._confirmed(cost, slip, hands, depth, most, readings)
+        if self.target.by_software:
+            readings = [reading for reading in readings if reading.cost == depth]
+        for habits in [self._mixed, *(self._long if depth > SHORT else ())]:
+            hands = [self.workings.hand(habit, slip) for habit in habits]
+            if found := self._confirmed(cost, slip, hands, depth, readings):
+                return found
+        return None
 
     def with_coarse_rounding(self) -> Explanation | None:
         """One step cut to fewer than the three digits that are honest."""
-        hands = [self.workings.hand(Habit((2,)), None)] * len(self.target.parts)
-        return self._confirmed(0, None, hands, 1, 1, [self.target.direct])
-
-    def _by_habit(self, cost: float, slip: Slip | None) -> Explanation | None:
-        places = range(min(-1, self._place + 1), min(-2, self._place) - 4, -1)
-        habits = [*(Habit((digits,)) for digits in range(3, 7)), *(Habit(place=p) for p in places)]
-        for depth in range(3, 2 * HABIT_DEPTH):
-            for habit in habits:
-                hands = [self.workings.hand(habit, slip)] * len(self.target.parts)
-                readings = [r for r in self.target.readings if "twice" not in r.note]
-                if found := self._confirmed(cost, slip, hands, depth, HABIT_DEPTH, readings):
-                    return found
-        return None
+        hands = [self.workings.hand(Habit((2,), exact_steps=_SUMS), None)] * len(self.target.parts)
+        return self._confirmed(0, None, hands, 1, [self.target.direct])
 
     def _confirmed(
         self,
@@ -213,58 +186,47 @@ class Search:
         slip: Slip | None,
         hands: Sequence[Hand],
         depth: int,
-        most: int,
         readings: Sequence[Reading],
     ) -> Explanation | None:
         """The likeliest way with `depth` roundings that the oracle confirms."""
         candidates = [
-            (_oddness(ways) + 2.5 * reading.cost, ways, reading)
+            (oddness(ways) + 1.5 * reading.cost, ways, reading)
             for reading in readings
             if depth >= reading.cost
-            for ways in self._hits(hands, depth - reading.cost, most, reading)
+            for ways in islice(self._hits(hands, depth - reading.cost, reading), 200)
         ]
-        for _, ways, reading in sorted(candidates, key=lambda candidate: candidate[0])[:20]:
-            try:
+        for score, ways, reading in sorted(candidates, key=lambda candidate: candidate[0])[:20]:
+            with suppress(OracleError):
                 parts = [hand.replay(way) for hand, way in zip(hands, ways, strict=True)]
-            except OracleError:
-                continue
-            if self.target.is_hit(parts, reading):
-                return Explanation(cost, slip, hands[-1], ways, reading.note)
+                if score < math.inf and self.target.is_hit(parts, reading):
+                    return Explanation(cost, slip, hands[-1], ways, reading.note)
         return None
 
-    def _hits(
-        self, hands: Sequence[Hand], depth: int, most: int, reading: Reading
-    ) -> Iterator[Sequence[Way]]:
-        target, between = self.target, self.workings.between
-        ranges = reading.floats
+    def _hits(self, hands: Sequence[Hand], depth: int, reading: Reading) -> Iterator[Sequence[Way]]:
+        target, ranges = self.target, reading.floats
         # A printed step is rounded by its printing, and not once more.
         written = target.has_ends
         if len(hands) == 1:
-            ways = (
-                between(hands[0], target.parts[0], depth, False, *ranges[0])
-                if depth <= most
-                else []
+            yield from (
+                [way] for way in hands[0].between(target.parts[0], depth, *ranges[0], False)
             )
-            yield from ([way] for way in ways[:50])
             return
-        centre_range = ranges[0] if not target.has_ends else (-math.inf, math.inf)
-        if target.has_ends and len(ranges) == 2:
+        centre_range = (-math.inf, math.inf) if written else ranges[0]
+        if written and len(ranges) == 2:
             centre_range = (ranges[0][0] + ranges[1][0]) / 2, (ranges[0][1] + ranges[1][1]) / 2
-        for centre_depth in range(max(0, depth - most), min(depth, most) + 1):
-            found = 0
-            for centre in between(hands[0], target.parts[0], centre_depth, written, *centre_range):
+        for centre_depth in range(depth + 1):
+            centres = hands[0].between(target.parts[0], centre_depth, *centre_range, written)
+            for centre in centres[:: 1 + len(centres) // _MAX_CENTRES]:
                 low, high = -math.inf, math.inf
                 for (on_centre, sign), ends in zip(target.weights, ranges, strict=True):
                     if sign:
                         a, b = (sign * (end - on_centre * centre.value) for end in ends)
                         slack = 1e-15 * abs(centre.value)
                         low, high = max(low, min(a, b) - slack), min(high, max(a, b) + slack)
-                margins = between(
-                    hands[1], target.parts[1], depth - centre_depth, written, low, high
+                margins = hands[1].between(
+                    target.parts[1], depth - centre_depth, low, high, written
                 )
-                yield from ([centre, margin] for margin in margins[:50])
-                if (found := found + len(margins)) > 50:
-                    break
+                yield from ([centre, margin] for margin in margins)
 
     def _from_unrounded_givens(
         self, cost: float, slip: Slip | None, t_from_table: bool
@@ -274,7 +236,7 @@ class Search:
         starts: list[dict[str, Fraction]] = [{}]
         if t_from_table:
             uses_t = "t" in sheet.route.sources[self.target.parts[-1]]
-            starts = [{"t": hand.replay(way)} for way in hand.ways("t", 1)[:3]] if uses_t else []
+            starts = [{"t": hand.replay(way)} for way in hand.ways("t", 1)] if uses_t else []
         for start in starts:
             if values := unrounded(sheet.replace(start), self.workings.givens, self.target):
                 return Explanation(cost, slip, hand, (), unrounded={**values, **start})

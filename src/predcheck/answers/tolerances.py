@@ -13,12 +13,14 @@ from predcheck_oracle.questions import Solution
 from ..claims import Answer, InputError, Problem
 from ..mistakes import slips
 from ..printed import Printed, magnitude, power_of_ten, to_digits
-from .hand import Habit, Hand
+from .hand import Hand
 from .judge import Judge
+from .ways import Habit
 
-# t from a three-decimal table, and steps to four digits. SSE is taken as summed from the
-# residuals: four digits of Syy - SSR can be all error, and no tolerance should cover that.
-_USUAL = Habit((4,), table_places=(-3,), table_rows=(), exact_steps=frozenset(["sse"]))
+# t from a three-decimal table, and steps to four digits. Sums of squares are rounded once they
+# are formed: a difference of four-digit sums can be all error, and no tolerance should cover that.
+_SUMS = frozenset(["sxx", "sxy", "syy", "sse"])
+_USUAL = Habit((4,), table_places=(-3,), table_rows=(), exact_steps=_SUMS)
 _MOST_ROUNDINGS = 14
 
 

@@ -1,5 +1,6 @@
 """The verdict on numbers that are not the exact value's digits."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -45,7 +46,7 @@ def rule(
     try:
         search = Search(workings, target)
         search.within_cap |= not capped
-        found = search.best(slips, allow)
+        found = search.best(slips, allow, _limit(search))
         ruling = _from_explanations(found, search) if found else _last_resort(search)
     except (ArithmeticError, ValueError):  # Out of float64's range, where the search runs.
         ruling = _UNEXPLAINED
@@ -60,6 +61,23 @@ def rule(
 
 
 _UNEXPLAINED = Ruling("wrong", "No rounding and no known mistake gives these digits.")
+
+
+def _limit(search: Search) -> float:
+    """A plain slip is likelier than a long calculation that happens to hit the same digits.
+
+    That is one end exactly right and the other mistyped before its last digit.
+    """
+    target = search.target
+    pairs = zip(target.printed, _right(target), strict=True)
+    is_far = any(abs(number.value - value) > 5 * number.unit for number, value in pairs)
+    if is_far and len(target.printed) == 2 and _is_typo(target.printed, _right(target)):
+        return 2.5
+    return math.inf
+
+
+def _right(target: Target) -> list[Fraction]:
+    return list(map(target.solution.reported, target.steps, target.exact))
 
 
 def _is_float_error(target: Target) -> bool:
@@ -84,7 +102,7 @@ def _from_explanations(found: Sequence[Explanation], search: Search) -> Ruling:
     text = f"{sentence(causes[0])} It {difference(best.slip, sheet)}, and comes from "
     text += f"{calculation(best, search.target)}."
     if causes[1:]:
-        text += f" So does {' or '.join(causes[1:])}."
+        text += f" The same digits come from {' or '.join(causes[1:])}."
     if honest := next((each for each in found if each.slip is None), None):
         by_rounding = calculation(honest, search.target)
         text += f" Rounding alone is less likely, but gives it too: {by_rounding}."
@@ -93,9 +111,7 @@ def _from_explanations(found: Sequence[Explanation], search: Search) -> Ruling:
 
 def _last_resort(search: Search) -> Ruling:
     target = search.target
-    right = [
-        target.solution.reported(s, v) for s, v in zip(target.steps, target.exact, strict=True)
-    ]
+    right = _right(target)
     if len(right) == 2 and all(map(Printed.admits, target.printed, reversed(right))):
         return blame("reversed")
     if target.is_converted and all(map(Printed.admits, target.printed, target.exact)):

@@ -10,8 +10,6 @@ from importlib import import_module
 
 import click
 
-from .. import __version__
-
 _COMMANDS = ("check", "grade", "predict", "tolerance", "vectors", "verify")
 _IN_ASCII = {"±": "+/-", "×": "*", "≤": "<=", "≥": ">=", "−": "-"}
 
@@ -31,7 +29,7 @@ class _Commands(click.Group):
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.version_option(__version__, prog_name="predcheck")
+@click.version_option(package_name="predcheck", prog_name="predcheck")
 def commands() -> None:
     """Decide whether an interval from simple linear regression is right, and if not, say why.
 

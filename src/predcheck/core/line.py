@@ -44,7 +44,10 @@ def _points(at: ArrayLike) -> Any:
 def t_critical(level: float, df: int) -> float:
     """The t with P(|T| < t) = level. Forming (1 + level)/2 would lose digits at both ends."""
     if level >= 0.5:
-        return -float(special.stdtrit(df, (1 - level) / 2))
+        tail = (1 - level) / 2
+        t = -special.stdtrit(df, tail)
+        density = (1 + t * t / df) ** (-(df + 1) / 2) / math.sqrt(df) / special.beta(0.5, df / 2)
+        return float(t + (special.stdtr(df, -t) - tail) / density)  # Newton, for the 15th digit.
     share = float(special.betaincinv(0.5, df / 2, level))
     return math.sqrt(df * share / (1 - share))
 

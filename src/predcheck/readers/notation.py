@@ -58,6 +58,9 @@ _NOTATIONS = [
     rf"{_START}(?P<a>{_ANY})\s*±\s*(?P<product>{_FACTOR}\s*(?:[×*x]|(?=\()|(?<=\)))\s*{_FACTOR})",
     rf"{_START}(?P<a>{_ANY}){_UNIT}\s*±\s*(?P<margin>{_ANY})(?!\s*(?:[×*/√^]|\\sqrt|\(\s*[\d.]+\s*\)))",
     rf"{_START}(?P<a>{_ANY})\s*[<≤]\s*(?P<inner>[^<≤\n]{{1,60}}?)\s*[<≤]\s*(?P<b>{_ANY})",
+    rf"\b(?:[CP]I|interval|limits)(?:[a-z\s]{{0,40}}:|\s*(?:=|is|are|of))?\s*"
+    rf"(?P<a>{_ANY})(?:[,;]\s|\s?-\s?|\sand\s)\s*"
+    rf"(?P<b>{_ANY})(?!\s*%|,\s*\d)",
     rf"\bbetween\s[^=a-z]{{1,60}}=\s*(?P<a>{_ANY})\s+and\s[^=a-z]{{1,60}}=\s*(?P<b>{_ANY})",
     rf"\bbetween\s+(?:about\s+)?(?P<a>{_ANY}){_UNIT}\s+and\s+(?P<b>{_ANY})",
     rf"(?:\bfrom\s+(?:about\s+)?)?{_START}(?P<a>{_ANY}){_UNIT}\s+to\s+(?P<b>{_ANY})",
@@ -75,6 +78,7 @@ class Pair(NamedTuple):
     span: tuple[int, int]
     plus_minus: bool = False
     factors: tuple[Printed, ...] = ()  # t and the standard error, for a ± (t)(se).
+    in_words: bool = False  # As in "from a to b", which is often no more than a range.
     inner: str = ""  # What stands between the signs of a ≤ ... ≤ b.
 
 
@@ -98,11 +102,18 @@ def _pair(match: re.Match[str]) -> Pair | None:
     if any("," in text for text in texts):
         return None
     first, second = map(Printed.read, texts)
+    # A name before the numbers is their label, and no part of them.
+    span = (
+        (match.start("a"), match.end())
+        if match[0][:2].lower() in ("ci", "pi", "in", "li")
+        else match.span()
+    )
+    in_words = bool(re.search(r"(?i)\s(?:to|and)\s", match[0])) and span == match.span()
     if found.get("product"):
         factors = tuple(filter(None, (Printed.read(f.strip("() \n")) for f in match.groups()[-2:])))
         margin = Printed.read(brief(factors[0].value * factors[1].value, 3))
         return Pair(first, margin, match.span(), True, factors)
-    return Pair(first, second, match.span(), "margin" in found, (), found.get("inner") or "")
+    return Pair(first, second, span, "margin" in found, (), in_words, found.get("inner") or "")
 
 
 def find_pairs(text: str) -> Iterator[Pair]:

@@ -134,7 +134,8 @@ def read_sheet(path: str, problems: Sequence[Problem]) -> Sheet:
         if len(found) != 1:
             mend = suggestion(name, [cell[:40] for cell in header if cell])
             if found:
-                mend = f"Give more of the header in the key: {', '.join(header[i][:40] for i in found[:9])}."
+                rivals = ", ".join(header[i][:40] for i in found[:9])
+                mend = f"Give more of the header in the key: {rivals}."
             count = f"{len(found)} columns start" if found else "no column starts"
             raise InputError(f"{count} with {name!r}. {mend}", path, header_line)
         columns[name] = found[0]

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
@@ -20,9 +21,13 @@ def mistake_counts(findings: Sequence[Finding]) -> dict[str, int]:
     return dict(Counter(causes).most_common())
 
 
+def _short(column: str | None) -> str:
+    return textwrap.shorten(one_line(column or ""), 48, placeholder="...")
+
+
 def as_text(findings: Sequence[Finding], verbose: bool) -> str:
     lines = [
-        f"line {f.line}, {one_line(f.column or '')[:40]}: "
+        f"line {f.line}, {_short(f.column)}: "
         + (f"{headline(f)[:300]}\n{wrapped(f.explanation)}" if f.verdict != "blank" else "blank")
         for f in findings
         if verbose or f.verdict != "correct"
@@ -30,11 +35,11 @@ def as_text(findings: Sequence[Finding], verbose: bool) -> str:
     columns = dict.fromkeys(finding.column or "" for finding in findings)
     lines += [
         "",
-        table([(c[:40], tallies([f for f in findings if f.column == c])) for c in columns], 2),
+        table([(_short(c), tallies([f for f in findings if f.column == c])) for c in columns], 2),
     ]
     if counts := mistake_counts(findings):
         rows = [
-            (n, c, CATALOGUE[c].sentence.split(". ")[0] if c in CATALOGUE else "")
+            (n, c, CATALOGUE[c].sentence.split(". ")[0].rstrip(".") if c in CATALOGUE else "")
             for c, n in counts.items()
         ]
         lines += ["", table([("count", "mistake", ""), *rows], 3)]

@@ -1,5 +1,6 @@
 """Why a reply is wrong: a mistake from the catalogue, or a known way of losing digits."""
 
+from array import array
 from collections.abc import Collection
 
 from predcheck_oracle import OracleError
@@ -7,7 +8,7 @@ from predcheck_oracle import OracleError
 from ..mistakes import slips
 from ..printed import Printed
 from . import replies
-from .cases import REFERENCE, REQUIRED, ROBUST, ROUNDOFF, Truth
+from .cases import REFERENCE, REQUIRED, ROBUST, ROUNDOFF, Truth, truth_of
 from .replies import FAULT, Reply
 
 
@@ -19,23 +20,54 @@ def causes(
         return [] if FAULT in reply else ["bad-input-accepted"]
     if FAULT in reply:
         return []
+    if reply.get("error"):
+        return ["good-input-refused"]
+    if (
+        among
+        and "output-rounded" in among
+        and not replies.unusable(reply)
+        and _is_rounded(truth, reply, True)
+    ):
+        return ["output-rounded"]
     if not replies.unusable(reply):
+        if not replies.score(truth, reply, tier, further=False).complaint:
+            return ["optional-field"]
         if _is_rounded(truth, reply):
             return ["output-rounded"]
+        if _is_single_precision(truth, reply):
+            return ["float32"]
         # On hard data, lost digits can mimic a mistake: an infinite Sxx drops the leverage.
-        is_easy = truth.is_well_conditioned and max(truth.tier, tier) < REFERENCE
+        is_easy = truth.kind in ("ordinary", "large-n") and tier < REFERENCE
         if is_easy and (found := _mistakes(truth, reply, among)):
             return found
     return _lost_digits(truth, reply)
 
 
-def _is_rounded(truth: Truth, reply: Reply) -> bool:
+def _is_single_precision(truth: Truth, reply: Reply) -> bool:
+    """Whether the data, or the replies, have been through float32."""
+    case, values = truth.case, [float(reply[name]) for name in REQUIRED]
+    if truth.kind != "ordinary":
+        return False
+    if array("f", values).tolist() == values:
+        return all(abs(reply[name] - truth[name]) < 0.01 * truth["ci_margin"] for name in REQUIRED)
+    x, y = (tuple(array("f", column)) for column in (case.x, case.y))
+    narrowed = truth_of(case._replace(x=x, y=y))
+    error = max(abs(reply[name] - truth[name]) for name in REQUIRED)
+    return not narrowed.refusal and all(abs(reply[q] - narrowed[q]) < error / 10 for q in REQUIRED)
+
+
+def _is_rounded(truth: Truth, reply: Reply, is_suspected: bool = False) -> bool:
     numbers = [Printed.read(repr(float(reply[name]))) for name in REQUIRED]
     slack = truth.bounds(ROBUST).centre
     gaps = [abs(reply[name] - truth[name]) for name in REQUIRED]
-    return max(gaps) > slack / 2 and all(
-        number and number.digits <= 13 and gap <= slack + number.unit / 2
-        for number, gap in zip(numbers, gaps, strict=True)
+    has_width = is_suspected or reply["pi_lower"] != reply["pi_upper"]
+    return (
+        has_width
+        and max(gaps) > slack / 2
+        and all(
+            number and number.digits <= 14 and gap <= slack + number.unit / 2
+            for number, gap in zip(numbers, gaps, strict=True)
+        )
     )
 
 
@@ -51,7 +83,8 @@ def _mistakes(truth: Truth, reply: Reply, among: Collection[str] | None) -> list
         tolerance, matching = min(max(bound, error / 300), error / 10), []
         for slip in slips(truth.sheet, ends, among=among):
             try:
-                if all(abs(reply[end] - slip.sheet[end]) <= tolerance for end in ends):
+                allowed = min(tolerance, bound + abs(slip.sheet[f"{kind}_margin"]) / 300)
+                if all(abs(reply[end] - slip.sheet[end]) <= allowed for end in ends):
                     matching.append(slip.cause)
             except (OracleError, OverflowError):
                 continue

@@ -86,7 +86,6 @@ class _Process:
 
     def stop(self) -> str:
         """End the process and all that it started. Gives the end of its standard error."""
-        self._stopped = True
         self.requests.put(None)
         with suppress(subprocess.TimeoutExpired):
             self.popen.wait(0.2)
@@ -98,6 +97,7 @@ class _Process:
             with suppress(OSError):
                 os.killpg(self.popen.pid, signal.SIGKILL)
         self.popen.wait()
+        self._stopped = True
         with suppress(queue.Empty):
             self.lines.get_nowait()  # Frees a reader that a flood has blocked.
         self._threads[2].join(0.5)
@@ -134,6 +134,10 @@ class Port(Subject):
             return {
                 FAULT: f"{broken}\nIts standard error ends:\n{errors}\n" if errors else str(broken)
             }
+
+    def reply_anew(self, case: Case) -> Reply:
+        with Port(self._command, self._timeout) as port:
+            return port.reply(case)
 
     def _start(self) -> _Process:
         if not self._starts_left:
@@ -176,6 +180,8 @@ class Port(Subject):
 
     def _silence(self, process: _Process) -> str:
         """Closing its input tells a port that hangs from one that holds its reply back."""
+        if process.popen.poll() is not None:  # A child of it holds the pipe open.
+            return _ending(process)
         process.requests.put(None)
         waited = f"no reply came within the time-out of {self._timeout:g} s"
         with suppress(queue.Empty):
@@ -195,6 +201,8 @@ def _ending(process: _Process) -> str:
         process.popen.wait(1)
     status = process.popen.returncode
     ended = "it closed its output" if status is None else f"it exited with status {status}"
+    if status is not None and status < 0:
+        ended = f"it was ended by signal {-status} ({signal.strsignal(-status)})"
     if process.answered == 1 and status == 0:
         return f"{ended} after one reply. Keep reading requests until the input ends."
     if not process.answered and status == 0:

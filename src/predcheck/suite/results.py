@@ -122,7 +122,18 @@ def group(misses: Sequence[Miss]) -> list[Failure]:
                 failures.append(failure := Failure(causes, [], miss))
             homes[miss.case] = failure
         homes[miss.case].misses.append(miss)
+    _dissolve_coincidences(failures)
     return sorted(failures, key=lambda failure: -len(failure.misses))
+
+
+def _dissolve_coincidences(failures: list[Failure]) -> None:
+    """A cause that fits a few misses, beside many more that nothing fits, fits them by chance."""
+    rest = next((f for f in failures if not f.causes and not _symptom(f.smallest)), None)
+    for failure in list(failures):
+        is_guess = failure.is_in_the_formulas or "inexact-quantile" in failure.causes
+        if rest and is_guess and 4 * len(failure.misses) < len(rest.misses):
+            rest.misses += failure.misses
+            failures.remove(failure)
 
 
 def shrink_all(failures: Sequence[Failure], subject: Subject) -> None:
@@ -130,6 +141,10 @@ def shrink_all(failures: Sequence[Failure], subject: Subject) -> None:
         failure.smallest = min(failure.misses, key=lambda miss: len(miss.case.x))
         if position < _MAX_SHRUNK and FAULT not in failure.smallest.reply:
             _shrink(failure, subject)
+            miss = failure.smallest
+            anew = None if failure.causes else subject.reply_anew(miss.case)
+            if anew and miss.score.complaint and not miss._replace(reply=anew).score.complaint:
+                failure.causes = ["keeps-state"]
 
 
 def _shrink(failure: Failure, subject: Subject) -> None:

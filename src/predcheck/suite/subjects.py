@@ -35,6 +35,10 @@ class Subject:
     def reply(self, case: Case) -> Reply:
         raise NotImplementedError
 
+    def reply_anew(self, case: Case) -> Reply | None:
+        """The reply of a copy that has seen no other case, if there can be one."""
+        return None
+
 
 class FunctionSubject(Subject):
     """`function(x, y, at, level, mean_of)` returns a reply's fields, or raises ValueError."""
@@ -50,9 +54,8 @@ class FunctionSubject(Subject):
         except ValueError as error:
             return {"error": str(error) or type(error).__name__}
         except (Exception, SystemExit) as error:
-            return {
-                FAULT: f"it raised {type(error).__name__}: {error}. To refuse, raise ValueError."
-            }
+            mend = " To refuse input, raise ValueError." if truth_of(case).refusal else ""
+            return {FAULT: f"it raised {type(error).__name__}: {error}.{mend}"}
         if not isinstance(reply, Mapping):
             return {
                 FAULT: f"it returned {type(reply).__name__}, not a dict of {', '.join(REQUIRED)}."

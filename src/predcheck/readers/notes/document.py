@@ -10,6 +10,9 @@ from .lines import CELL, Line
 
 _REACH = 4000  # Characters. In a long section, what is farther away is not nearby.
 _SENTENCE = 500
+_CODE = re.compile(
+    r"<-|^\s*(?:>|\+|>>>|\.\.\.) |^\s*[\w.]+\(|^\s*[\w.]+ = [\w.]+[(\[]|^[^a-z]*$|\w = \S+\)\s*$"
+)
 _STOP = re.compile(r"(?<!\bvs)(?<!\bi\.e)(?<!\be\.g)(?<!\bapprox)[.?!](?=\s+(?![a-z])|\s*$)")
 
 
@@ -74,6 +77,20 @@ class Document:
 
     def section(self, position: int) -> tuple[int, int]:
         return self._around(self._sections, position, _REACH)
+
+    def lead_in(self, position: int, limit: int) -> str:
+        """The last sentence of prose before some output, looking past the code that made it."""
+        index = self.index_at(position)
+        for above in range(index - 1, max(-1, index - 40), -1):
+            line, end = self.lines[above], self.starts[above + 1] - 1
+            if end <= limit or line.kind == "row":
+                break
+            if line.kind in ("prose", "heading") and not _CODE.search(line.text):
+                start = self.sentence(
+                    max(self.starts[above], end - 2 - len(line.text) + len(line.text.rstrip()))
+                )[0]
+                return self.text[max(start, limit) : end]
+        return ""
 
     def before(self, position: int, limit: int = 0) -> str:
         return self.text[max(limit, position - _REACH) : position]

@@ -11,11 +11,12 @@ from .lines import CELL
 
 _LEVEL = r"(?:\d\d(?:\.\d+)?\s?%\s*)"
 _KIND = r"(?:CI|PI|C\.I\.|P\.I\.|confidence|prediction|conf|pred|mean[_ ]ci|obs[_ ]ci)"
+_AFTER_END = rf"(?: \d\d(?:\.\d+)?%)?(?:[ _.]{_KIND})?(?:[ _.](?:limit|bound|end))?"
 # The role of a column by its heading. A heading comes before any other that it begins with.
 _HEADINGS = {
     "interval": rf"{_LEVEL}(?:CI|PI|C\.I\.|P\.I\.)",
-    "lower": rf"(?:{_LEVEL})?(?:{_KIND}[ _.])?\.?(?:lwr|lower|low)(?:[ _.]{_KIND})?",
-    "upper": rf"(?:{_LEVEL})?(?:{_KIND}[ _.])?\.?(?:upr|upper|high)(?:[ _.]{_KIND})?",
+    "lower": rf"(?:{_LEVEL})?(?:{_KIND}[ _.])?\.?(?:lwr|lower|low){_AFTER_END}",
+    "upper": rf"(?:{_LEVEL})?(?:{_KIND}[ _.])?\.?(?:upr|upper|high){_AFTER_END}",
     "tail": r"\d{1,2}(?:\.\d+)? ?%|\[0\.\d+|0\.\d+\]",
     "se_fit": r"SE Fit|St\.?Dev\.? ?Fit|\.?se[._]fit|mean_se",
     "se": r"Std\.? ?Error|SE Coef|std err|Std\.Err\.|StDev|Standard Error",

@@ -175,7 +175,8 @@ class Identifier:
         said = said._replace(points=[at for at in said.points if self._is_plausible(at)])
         options = [self._choose(ends, said, sighting) for ends in self._scales(sighting.pair)]
         tied = [option for option in options if option]
-        if not tied and not said.is_interval:
+        is_in_words = sighting.pair.in_words and not (said.levels or said.points)
+        if not tied and (not said.is_interval or is_in_words):
             return None
         if not tied:
             kind = next(iter(said.kinds), "ci")
@@ -233,7 +234,8 @@ class Identifier:
             and (said.is_interval or (is_sharp and _is_specific(likeliest, nearby)))
         ):
             return likeliest, f"Read as {likeliest.describe()}."
-        if not said.is_interval:
+        # "From 9.30 to 11.00" is not made an interval by the word "confidence" in its sentence.
+        if not said.is_interval or (sighting.pair.in_words and not (said.levels or said.points)):
             is_slip = best.misses[0] == 0 and best.miss < 0.5 and ends.half > 60 * ends.slack
             is_close = is_slip or (best.miss < 0.01 and ends.half > 60 * ends.slack)
             if (is_close or (best.miss == 0 and is_sharp)) and _is_specific(best, nearby):
@@ -307,7 +309,10 @@ class Identifier:
             is_tied = by_software or off_centre <= max(4 * reading.margin, 2 * y_spread)
         else:
             is_alike = 0.4 * reading.margin <= ends.half <= 2.5 * reading.margin
-            is_tied = off_centre <= 1.5 * reading.margin and (by_software or is_alike)
+            is_named = bool(said.kinds and said.levels)
+            is_close = off_centre <= (1.5 if by_software or is_named else 0.3) * reading.margin
+            is_centred = is_named and off_centre <= ends.slack < reading.margin / 10
+            is_tied = is_centred or (is_close and (by_software or is_alike))
         return (reading, f"Read as {reading.describe()}.") if one_end_right or is_tied else None
 
 

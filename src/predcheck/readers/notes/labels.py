@@ -17,7 +17,8 @@ _RANGE = r"(?:intervals?|limits?|bounds?|bands?|range)"
 _KIND = re.compile(
     rf"(?P<pi>\b(?:prediction|predictive|forecast)[\s-]+"
     rf"(?=(?:(?:and|or)\s+(?:\S+%\s+)?confidence\s+)?{_RANGE})|(?-i:\bP\.?I\.?s?\b))"
-    rf"|(?P<ci>\bconfidence[\s-]+(?=(?:(?:and|or)\s+(?:\S+%\s+)?prediction\s+)?{_RANGE})|(?-i:\bC\.?I\.?s?\b))",
+    rf"|(?P<ci>\bconfidence[\s-]+"
+    rf"(?=(?:(?:and|or)\s+(?:\S+%\s+)?prediction\s+)?{_RANGE})|(?-i:\bC\.?I\.?s?\b))",
     re.IGNORECASE,
 )
 _SUBJECT = re.compile(
@@ -41,7 +42,11 @@ _MEAN_OF = re.compile(
 INTERVAL_WORDS = re.compile(
     r"interval|confiden|\blimits\b|\bbounds\b|margin of error|(?-i:\b[CP]Is?\b)", re.I
 )
-_LEVEL_WORDS = re.compile(r"predict|\bsure\b|certain|level|chance|probab", re.IGNORECASE)
+CONTRAST = re.compile(
+    r"(?i)\b(?:than|while|whereas|but|unlike|compared?|inside|so|because|since|instead|rather|not"
+    r"|would|above|earlier|default|and\s+(?:the|an?))\b|;"
+)
+_LEVEL_WORDS = re.compile(r"alpha|α|predict|\bsure\b|certain|level|chance|probab", re.IGNORECASE)
 _OTHER_METHOD = re.compile(
     r"bonferroni|scheff|hotelling|simultaneous|tolerance interval|bootstrap|credible|calibration"
     r"|inverse prediction|one-sided|\btotal of\b|pred\.var|correlation|\bvariance\s+is\b",
@@ -74,6 +79,14 @@ def kinds(text: str) -> list[str]:
         return named
     # "The mean of 10 new observations" names a mean, and is a prediction.
     return ["pi"] if subjects and means(text) else list(dict.fromkeys(subjects))
+
+
+def of_lead_in(sentence: str) -> Labels:
+    """What a sentence announces about the output below it, if it plainly does."""
+    is_announced = re.search(r"(?i):\s*$|\b(?:here|below|following|these|now|next)\b|%", sentence)
+    if not is_announced or CONTRAST.search(sentence) or not INTERVAL_WORDS.search(sentence):
+        return Labels()
+    return Labels([str(match.lastgroup) for match in _KIND.finditer(sentence)], levels(sentence))
 
 
 def levels(text: str) -> list[Fraction]:

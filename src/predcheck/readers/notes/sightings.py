@@ -12,11 +12,8 @@ from .document import Document
 from .grids import Column, Grid, Row
 from .labels import Labels
 
-_ATTACHED = re.compile(
-    r"(?:[^\d.,;()]{0,20}?(?:\b(?:is|as|was|being|forms|gives|with|at|for|when)\s|\()"
-    r"|\s*,\s+(?:the|an?|which is)\s)"
-    r"(?:(?!\b(?:than|while|whereas|but|unlike|compared|inside|within|and\s+(?:the|an?)\b))[^;,])*"
-)
+_SPREAD = re.compile(r"\bS\.?[DE]M?\b|\b(?i:sd|s\.d|s\.e|standard\s+(?:deviation|error))")
+_ABOUT_THE_LAST = re.compile(r"\s*(?:This|That|It|These)\s+(?:is|was|are)\s")
 
 
 class Sighting(NamedTuple):
@@ -36,7 +33,7 @@ def _nearby(document: Document, position: int) -> str:
 
 def _is_arguments(text: str, start: int) -> bool:
     """As in c(27, 32) or t(0.975, 47)."""
-    name = re.search(r"\b[A-Za-z_][\w.]*\Z", text[max(0, start - 20) : start])
+    name = re.search(r"\b[A-Za-z_][\w.]*\Z|['\"]:\s*\Z|\w\(\Z", text[max(0, start - 20) : start])
     return text[start] in "([" and name is not None and name[0] not in ("CI", "PI")
 
 
@@ -61,16 +58,29 @@ def in_prose(
         # Earlier sentences of the paragraph speak for it, unless they had intervals of their own.
         lead = text[max(last_end, min(start, document.block(members[0].span[0])[0])) : start]
         inherited = labels.of_words(lead, x_name)._replace(points=())
-        inherited = inherited if inherited.is_interval else Labels()
+        inherited = inherited._replace(is_interval=False) if inherited.is_interval else Labels()
+        sequel = text[end : document.sentence(min(end + 1, len(text) - 1))[1]]
+        if _ABOUT_THE_LAST.match(sequel) and not any(find_pairs(sequel)) and not members[1:]:
+            said = labels.of_words(labels.CONTRAST.split(sequel)[0], x_name)
+            inherited = said.otherwise(inherited) if said.is_interval else inherited
         for pair, own in zip(
             members, _sentence_labels(text, members, start, end, x_name), strict=True
         ):
-            if not own.kinds or not own.is_interval:
-                own = own.otherwise(inherited._replace(is_interval=False))
-            position = pair.span[0]
-            own = own.otherwise(Labels(levels=inherited.levels))
-            yield Sighting(position, pair, own, _nearby(document, position))
+            if not (pair.plus_minus and not own.is_interval and _SPREAD.search(text, start, end)):
+                position, after = pair.span
+                near = document.section(position)
+                nearby = f"{text[near[0] : position]} {pair.inner} {text[after : near[1]]}"
+                yield Sighting(position, pair, own.otherwise(inherited), nearby)
         last_end = end
+
+
+def _turns(gaps: Sequence[str]) -> list[int]:
+    """Which interval each pair is. In "a ± h = (b, c)", two forms are one interval."""
+    turns = [0]
+    for gap in gaps[1:-1]:
+        words = re.sub(r"\b(?:or|i\.e|that is|giving|gives|so)\b|\\\w+|\W", "", gap)
+        turns.append(turns[-1] + bool(words or gap.strip() in (",", ";")))
+    return turns
 
 
 def _sentence_labels(
@@ -79,33 +89,22 @@ def _sentence_labels(
     edges = [start, *(edge for pair in pairs for edge in pair.span), end]
     gaps = [text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)]
     whole = labels.of_words(" ; ".join(gaps), x_name) if pairs[1:] else Labels()
-    # In "a ± h = (b, c)", the two forms are one interval.
-    turns = [0]
-    for gap in gaps[1:-1]:
-        turns.append(
-            turns[-1]
-            + bool(
-                re.sub(r"\b(?:or|i\.e|that is|giving|gives|so)\b|\\\w+|\W", "", gap)
-                or re.search(r"\band\b|^\s*[,;]\s*$", gap)
-            )
-        )
-    previous = Labels()
+    turns, previous = _turns(gaps), Labels()
     for index, pair in enumerate(pairs):
         own = labels.of_words(f"{gaps[index]} {pair.inner}", x_name)
-        attached = _ATTACHED.match(gaps[index + 1])
-        after = labels.of_words(attached[0], x_name) if attached else Labels()
+        after = labels.of_words(labels.CONTRAST.split(gaps[index + 1])[0], x_name)
         # Words between two intervals may be about either.
-        if index < len(pairs) - 1 and not previous.kinds and not own.kinds:
+        if index == len(pairs) - 1 or not (previous.kinds or own.kinds):
             own = own.otherwise(after)
-        own = own.otherwise(after if index == len(pairs) - 1 else Labels()).otherwise(previous)
-        shared = {
-            name: labels.share(
-                getattr(whole, name), getattr(own, name), turns[index], turns[-1] + 1
-            )
-            for name in ("kinds", "levels", "points")
-        }
-        previous = own
-        yield own._replace(**shared, means=own.means if "pi" in shared["kinds"] else ())  # type: ignore[arg-type]
+        previous = own = own.otherwise(previous)
+        turn = turns[index], turns[-1] + 1
+        kinds = labels.share(whole.kinds, own.kinds, *turn)
+        yield own._replace(
+            kinds=kinds,
+            levels=labels.share(whole.levels, own.levels, *turn),
+            points=labels.share(whole.points, own.points, *turn),
+            means=own.means if "pi" in kinds else (),
+        )
 
 
 def _interval_columns(grid: Grid) -> list[tuple[int, int]]:
@@ -147,21 +146,24 @@ def _of_tables(document: Document, grids: Sequence[Grid], x_name: str) -> Iterat
             r"\w", document.text[grids[index + run - 1].end : grids[index + run].start]
         ):
             run += 1
+        lead = document.lead_in(grid.start, last_end)
         if calls:
-            waiting = calls if len(calls) == run else [_either(calls)]
+            announced = labels.of_lead_in(lead)
+            waiting = _as_announced(calls if len(calls) == run else [_either(calls)], announced)
         if waiting:
             yield waiting.pop(0)
         else:
-            words = before.rpartition("\n")[0].rstrip()
-            position = grid.start - len(before) + max(0, len(words) - 2)
-            lead = (
-                document.text[max(last_end, document.sentence(position)[0]) : position + 2]
-                if words
-                else ""
-            )
             said = labels.of_words(lead, x_name)
             yield said._replace(points=()) if said.is_interval else Labels()
         last_end = grid.end
+
+
+def _as_announced(calls: Sequence[Labels], announced: Labels) -> list[Labels]:
+    """Where the prose names what none of the calls asks for, it is the label that readers see."""
+    asked = _either(calls)
+    kinds = announced.kinds if asked.kinds and set(asked.kinds).isdisjoint(announced.kinds) else ()
+    levels = announced.levels if set(asked.levels).isdisjoint(announced.levels) else ()
+    return [Labels(kinds, levels).otherwise(call) for call in calls]
 
 
 def _either(calls: Sequence[Labels]) -> Labels:

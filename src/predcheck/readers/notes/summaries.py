@@ -13,6 +13,7 @@ from ..notation import NUMBER, read_pair
 from . import labels
 from .document import Document
 from .grids import Grid, Row
+from .labels import Labels
 from .models import ORIGIN, SEVERAL
 
 _VALUE = rf"(?:<\s?)?{NUMBER}(?: ?%)?"
@@ -139,6 +140,13 @@ def _coefficient_interval(
         if column.role == "tail":
             tail = Fraction(column.heading.strip("[]% ")) / (100 if "%" in column.heading else 1)
             level = 1 - 2 * tail
+            is_confint = "%" in column.heading
+            announced = (
+                labels.of_lead_in(document.lead_in(grid.start, 0)) if is_confint else Labels()
+            )
+            level = (
+                level if level in announced.levels or not announced.levels else announced.levels[0]
+            )
         line = document.line_at(row.position).number
         claim = Claim(quantity, (pair.first, pair.second), line, by_software=not grid.is_ruled)
         if level is None or not 0 < level < 1:

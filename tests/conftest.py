@@ -13,7 +13,11 @@ ROOT = Path(__file__).parents[1]
 BOILING, MORTALITY = (ROOT / "fixtures" / f"{name}.csv" for name in ("boiling", "mortality"))
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

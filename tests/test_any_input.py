@@ -24,8 +24,14 @@ from predcheck.suite.subjects import FunctionSubject
 from predcheck.suite.vectors import ReplyFile
 
 EXAMPLES = ROOT / "docs" / "examples"
-numbers = st.sampled_from(["0", "1", "-1", "3", "0.5", "2.50", "27", "1e-300", "1e308", "9e399", "1e999", "<1", "95%"])
-pieces = numbers | st.text(max_size=3) | st.sampled_from([*"\n\t ,;:\"'()[]{}<>&*|%$\\-.", "±", "NA", "9" * 400])
+numbers = st.sampled_from(
+    ["0", "1", "-1", "3", "0.5", "2.50", "27", "1e-300", "1e308", "9e399", "1e999", "<1", "95%"]
+)
+pieces = (
+    numbers
+    | st.text(max_size=3)
+    | st.sampled_from([*"\n\t ,;:\"'()[]{}<>&*|%$\\-.", "±", "NA", "9" * 400])
+)
 
 
 @st.composite
@@ -55,7 +61,11 @@ def test_tables(saved, content):
         assert read_table(saved("d.csv", content)).data.n >= 3
 
 
-KEY = (EXAMPLES / "homework.predcheck.yaml").read_text().replace("../../fixtures/boiling.csv", str(BOILING))
+KEY = (
+    (EXAMPLES / "homework.predcheck.yaml")
+    .read_text()
+    .replace("../../fixtures/boiling.csv", str(BOILING))
+)
 OPTIONS = ["at", "observed", "mean_of", "total_of", "times", "sigmas", "level"]
 HEADS = [
     f"data: '{BOILING}'",
@@ -67,7 +77,9 @@ HEADS = [
 
 def flow(names, values=numbers, **sizes):
     fields = st.dictionaries(st.sampled_from(names), values, **sizes)
-    return fields.map(lambda fields: ", ".join(f"{name}: {value}" for name, value in fields.items()))
+    return fields.map(
+        lambda fields: ", ".join(f"{name}: {value}" for name, value in fields.items())
+    )
 
 
 claimed = st.sampled_from(["ci", "pi", "slope_ci", "x_interval"]).flatmap(
@@ -75,10 +87,13 @@ claimed = st.sampled_from(["ci", "pi", "slope_ci", "x_interval"]).flatmap(
 ) | flow([name for name in CLAIMS if not name.endswith(("ci", "pi"))], min_size=1, max_size=3)
 well_formed_keys = st.builds(
     "{}\nanswers: {{{}, {}{}}}".format,
-    st.sampled_from(HEADS) | flow(GIVENS, st.sampled_from(["3", "0.5", "0.0", "7.25"])).map("given: {{{}}}".format),
+    st.sampled_from(HEADS)
+    | flow(GIVENS, st.sampled_from(["3", "0.5", "0.0", "7.25"])).map("given: {{{}}}".format),
     flow(OPTIONS, min_size=1, max_size=2),
     claimed,
-    st.sampled_from(["", ", scale: original", ", side: lower", ", simultaneous: working-hotelling"]),
+    st.sampled_from(
+        ["", ", scale: original", ", side: lower", ", simultaneous: working-hotelling"]
+    ),
 ).map(str.encode)
 
 
@@ -106,10 +121,16 @@ def test_sheets(saved, content):
             assert len(Grader(problems).mark("s.csv", responses)) == 1
 
 
-values = st.recursive(st.none() | st.floats() | st.integers() | st.just(10**400) | st.text(max_size=3), st.lists, max_leaves=3)
+values = st.recursive(
+    st.none() | st.floats() | st.integers() | st.just(10**400) | st.text(max_size=3),
+    st.lists,
+    max_leaves=3,
+)
 replies = st.fixed_dictionaries(
     dict.fromkeys(REQUIRED, st.floats() | st.floats(0, 20) | values),
-    optional=dict.fromkeys(["error", "ci_margin", "slope_ci", "n", "p_slope", "extrapolated"], values),
+    optional=dict.fromkeys(
+        ["error", "ci_margin", "slope_ci", "n", "p_slope", "extrapolated"], values
+    ),
 )
 
 
@@ -119,7 +140,10 @@ def test_replies(reply, job):
     assert results.as_text(result) and json.loads(as_json(**results.fields(result)))
 
 
-@given(damaged('{"id": 1, "fit": 15.4, "ci_lower": -nan}', "id,fit\n1,15.4"), st.sampled_from(["r.jsonl", "r.csv"]))
+@given(
+    damaged('{"id": 1, "fit": 15.4, "ci_lower": -nan}', "id,fit\n1,15.4"),
+    st.sampled_from(["r.jsonl", "r.csv"]),
+)
 def test_files_of_replies(saved, content, name):
     with suppress(InputError):
         assert not verify(ReplyFile(saved(name, content)), Options(), vector_jobs()[:2]).passed

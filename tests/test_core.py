@@ -39,7 +39,10 @@ FAMILIES = {
     "long integers in y": lambda x, e: (x, nanoseconds(x + e, 30)),
     "offsets": lambda x, e: (x + 1e13, 2 * x + e - 1e14),
     "near-perfect": lambda x, e: (x, 0.3 + 2.1 * x + 1e-12 * e),
-    "repeated x": lambda x, e: (repeated(x), 3.3 * repeated(x) + np.resize([1e-3, -1e-3, 0], len(x))),
+    "repeated x": lambda x, e: (
+        repeated(x),
+        3.3 * repeated(x) + np.resize([1e-3, -1e-3, 0], len(x)),
+    ),
     "far point": lambda x, e: (far(x, 1e13), 2.1 * far(x, 1e13) + e),
     "huge": lambda x, e: (x * 1e170, (x + e) * 1e170),
     "tiny": lambda x, e: (x * 1e-170, (x + 1e-9 * e) * 1e-170),
@@ -81,7 +84,13 @@ def test_every_model_quantity_against_statsmodels():
     expected = {
         ("intercept", "slope", "se_intercept", "se_slope"): [*peer.params, *peer.bse],
         ("t_intercept", "t_slope", "p_intercept", "p_slope"): [*peer.tvalues, *peer.pvalues],
-        ("sse", "ssr", "syy", "mse", "f"): [peer.ssr, peer.ess, peer.centered_tss, peer.scale, peer.fvalue],
+        ("sse", "ssr", "syy", "mse", "f"): [
+            peer.ssr,
+            peer.ess,
+            peer.centered_tss,
+            peer.scale,
+            peer.fvalue,
+        ],
         ("r_squared", "adj_r_squared", "df"): [peer.rsquared, peer.rsquared_adj, peer.df_resid],
         ("sxx", "sxy"): 16 * np.cov(PRESSURE, BOILING_POINT)[0],
     }
@@ -164,7 +173,9 @@ def test_bad_questions_are_refused_by_name(name, value):
         predcheck.fit(X, Y).prediction_interval(**{"at": 7, name: value})
 
 
-@pytest.mark.parametrize(("name", "value"), [("n", 2), ("sxx", 0), ("mse", -1), ("slope", math.nan)])
+@pytest.mark.parametrize(
+    ("name", "value"), [("n", 2), ("sxx", 0), ("mse", -1), ("slope", math.nan)]
+)
 def test_bad_summaries_are_refused_by_name(name, value):
     summaries = {"n": 5, "x_mean": 3, "sxx": 10, "intercept": 0.7, "slope": 2.1, "mse": 1}
     with pytest.raises(predcheck.DataError, match=name):

@@ -28,7 +28,13 @@ def test_total_and_other_units():
     rescaled = solve(y=BOILING_POINT * 5 / 9)
     point = LINE.at(29, times=5, divided_by=9)
     got = [point.fit, point.se_fit, point.var_pred, point.pi_margin, point.leverage]
-    expected = [rescaled.fit, rescaled.se_fit, rescaled.se_pred**2, rescaled.t * rescaled.se_pred, HAND.h]
+    expected = [
+        rescaled.fit,
+        rescaled.se_fit,
+        rescaled.se_pred**2,
+        rescaled.t * rescaled.se_pred,
+        HAND.h,
+    ]
     assert list(map(float, got)) == pytest.approx(expected)
 
 
@@ -67,7 +73,9 @@ def test_a_negative_root_goes_back_to_zero():
     ],
 )
 def test_simultaneous(options, multiplier):
-    assert ends(LINE.confidence_interval(29, **options)) == around(HAND.fit, multiplier * HAND.se_fit)
+    assert ends(LINE.confidence_interval(29, **options)) == around(
+        HAND.fit, multiplier * HAND.se_fit
+    )
 
 
 def outside_band(x, y, observed, m=1):
@@ -104,12 +112,19 @@ def test_a_weak_slope_gives_rays_or_the_whole_line(data):
     rays, distance = line.inverse_prediction(20), outside_band(*data, 20)
     low, high = map(float, rays.x_interval)
     assert rays.x_shape == "two rays"
-    assert [distance(at) > 0 for at in (low - 0.01, low + 0.01, high - 0.01, high + 0.01)] == [0, 1, 1, 0]
+    assert [distance(at) > 0 for at in (low - 0.01, low + 0.01, high - 0.01, high + 0.01)] == [
+        0,
+        1,
+        1,
+        0,
+    ]
 
 
 def test_known_parameters():
     line = oracle.from_parameters(intercept="0.10", slope="0.95", sigma="0.12")
-    assert ends(line.prediction_interval("3.5", mean_of=4)) == list(stats.norm.interval(0.95, 3.425, 0.06))
+    assert ends(line.prediction_interval("3.5", mean_of=4)) == list(
+        stats.norm.interval(0.95, 3.425, 0.06)
+    )
     assert float(line.at(3, sigmas=2).coverage) == pytest.approx(1 - 2 * stats.norm.sf(2))
     assert float(line.at(3, sigmas=2, side="upper").coverage) == pytest.approx(stats.norm.cdf(2))
 
@@ -143,7 +158,10 @@ def test_coverage():
                 holds(line.prediction_interval(6, level, times=10), 10 * new[0]),
                 holds(line.prediction_interval(6, level, side="lower"), new[0]),
                 holds(line.confidence_interval(6, level, side="upper"), 3.4),
-                holds(logged.prediction_interval(math.exp(6), level, scale="original"), math.exp(new[0])),
+                holds(
+                    logged.prediction_interval(math.exp(6), level, scale="original"),
+                    math.exp(new[0]),
+                ),
                 largest <= line.at(6, level, simultaneous="working-hotelling").t,
                 between == (inverse.x_shape == "interval"),
                 family("bonferroni"),

@@ -34,11 +34,23 @@ def sheet(write):
         (
             "ask: {Q1: pi}",
             {
-                "correct": ["(205.66, 207.63)", "205.7 to 207.6", "PI = [205,66; 207,63] °F", "205.66, 207.63", "206.64 +- 0.99", "205.66-207.63"],
+                "correct": [
+                    "(205.66, 207.63)",
+                    "205.7 to 207.6",
+                    "PI = [205,66; 207,63] °F",
+                    "205.66, 207.63",
+                    "206.64 +- 0.99",
+                    "205.66-207.63",
+                ],
                 "rounded": ["[205.660, 207.629]"],
                 "wrong": ["(206.37, 206.92)", "(206, 208)", "(1e300, 1e301)"],
                 "blank": ["", " "],
-                "unreadable": ["no idea", "205.66", "(205.66, 207.63) or (206.37, 206.92)", "(1e999999, 2)"],
+                "unreadable": [
+                    "no idea",
+                    "205.66",
+                    "(205.66, 207.63) or (206.37, 206.92)",
+                    "(1e999999, 2)",
+                ],
             },
         ),
         (
@@ -63,10 +75,16 @@ def test_outcomes(run, key, sheet, question, outcomes, delimiter):
 
 def test_each_student_may_have_a_point(run, key, sheet):
     hands = {at: solve(at=at) for at in (22, 24.5, 29)}
-    rows = [(at, pair(h.fit, h.t * h.se_pred), pair(h.fit, 1.96 * h.se_fit)) for at, h in hands.items()]
+    rows = [
+        (at, pair(h.fit, h.t * h.se_pred), pair(h.fit, 1.96 * h.se_fit)) for at, h in hands.items()
+    ]
     path = sheet(["x0", "A", "B"], *rows, ["", *rows[0][1:]])
-    report = run("grade", key("at: {column: x0}, ask: {A: pi, B: ci}"), path, "--format", "json").json
-    assert [f["verdict"] for f in report["findings"]] == ["correct", "wrong"] * 3 + ["unchecked"] * 2
+    report = run(
+        "grade", key("at: {column: x0}, ask: {A: pi, B: ci}"), path, "--format", "json"
+    ).json
+    assert [f["verdict"] for f in report["findings"]] == ["correct", "wrong"] * 3 + [
+        "unchecked"
+    ] * 2
     assert report["mistakes"] == {"z-for-t": 3}
 
 
@@ -74,7 +92,11 @@ def test_the_marked_copy_holds_no_formula(run, key, sheet, tmp_path):
     path = sheet(["=who", "Q1"], ["@a", "=1+1"], ["-5", "(205.66, 207.63)"])
     run("grade", key(), path, "--output", tmp_path / "m.csv")
     rows = list(csv.reader((tmp_path / "m.csv").read_text("utf-8-sig").splitlines()))
-    assert [row[:3] for row in rows] == [["'=who", "Q1", "Q1 verdict"], ["'@a", "'=1+1", "unreadable"], ["-5", "(205.66, 207.63)", "correct"]]
+    assert [row[:3] for row in rows] == [
+        ["'=who", "Q1", "Q1 verdict"],
+        ["'@a", "'=1+1", "unreadable"],
+        ["-5", "(205.66, 207.63)", "correct"],
+    ]
     run("grade", key(), path, "--output", tmp_path / "m.xlsx")
     cell = openpyxl.load_workbook(tmp_path / "m.xlsx").active["B2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")
@@ -108,10 +130,16 @@ def test_the_tolerance_accepts_the_usual_hand_calculation(run, key, at):
 
 def test_an_audit_of_one_percent(run, key):
     def audit(tolerance):
-        return run("tolerance", key(), "--audit", tolerance, "--format", "json").json["advice"][0]["audit"]
+        return run("tolerance", key(), "--audit", tolerance, "--format", "json").json["advice"][0][
+            "audit"
+        ]
 
     assert "ci-for-pi" in audit("1%")["lets_through"] and audit("1%")["accepts_hand_calculations"]
-    assert audit("0.001") == {"tolerance": 0.001, "accepts_hand_calculations": False, "lets_through": []}
+    assert audit("0.001") == {
+        "tolerance": 0.001,
+        "accepts_hand_calculations": False,
+        "lets_through": [],
+    }
 
 
 def test_a_question_at_the_mean_cannot_see_the_leverage(run, key):

@@ -9,7 +9,8 @@ from conftest import BOILING, ROOT
 
 HEAD = f"data: '{BOILING}'\nanswers:\n"
 RIGHT, ROUNDED, WRONG = (
-    f"{HEAD}  - {{at: 27, pi: {pair}}}\n" for pair in ("[205.7, 207.6]", "[205.660, 207.629]", "[206.4, 206.9]")
+    f"{HEAD}  - {{at: 27, pi: {pair}}}\n"
+    for pair in ("[205.7, 207.6]", "[205.660, 207.629]", "[206.4, 206.9]")
 )
 
 
@@ -68,7 +69,12 @@ def test_notations(judge, answer):
         ("known: {slope: 1}", 1, "sigma"),
         ("transform: {y: log}", 1, "ln, log10 or sqrt"),
         ("[" * 100_000, 1, "nesting"),
-        ("a0: &a0 [1, 1]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(60)), 19, "aliases"),
+        (
+            "a0: &a0 [1, 1]\n"
+            + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(60)),
+            19,
+            "aliases",
+        ),
         ("a: &a [*a]", 1, "no anchor"),
         (b"name: caf\xe9", 1, "UTF-8"),
     ],
@@ -83,12 +89,23 @@ def test_errors_give_the_line_and_the_mend(run, write, text, line, words):
 def test_anchors_merges_and_documents(run, write):
     key = f"- &a\n  data: '{BOILING}'\n  model: {{n: 17}}\n- <<: *a\n  model: {{df: 15}}\n---\n{RIGHT}"
     findings = run("check", write("k.predcheck.yaml", key), "--format", "json").json["findings"]
-    assert [(f["quantity"], f["line"], f["problem"][-1]) for f in findings] == [("n", 3, "1"), ("df", 5, "2"), ("pi", 9, "3")]
+    assert [(f["quantity"], f["line"], f["problem"][-1]) for f in findings] == [
+        ("n", 3, "1"),
+        ("df", 5, "2"),
+        ("pi", 9, "3"),
+    ]
 
 
 @pytest.mark.parametrize(
     ("key", "statuses"),
-    [(RIGHT, [0, 0]), (ROUNDED, [0, 1]), (WRONG, [1, 1]), ("model: {s: 1}", [1, 1]), ("", [2, 2]), ("name: a", [2, 2])],
+    [
+        (RIGHT, [0, 0]),
+        (ROUNDED, [0, 1]),
+        (WRONG, [1, 1]),
+        ("model: {s: 1}", [1, 1]),
+        ("", [2, 2]),
+        ("name: a", [2, 2]),
+    ],
 )
 def test_exit_status(run, write, key, statuses):
     path = write("k.predcheck.yaml", key)
@@ -100,7 +117,10 @@ def test_a_folder_goes_on_past_an_unusable_file(run, write, tmp_path):
     write("a.predcheck.yaml", "oops: 1"), write("sub/b.predcheck.yaml", WRONG)
     write("notes.md", "(1, 2)"), write("other.yaml", "oops: 1"), write(".git/c.predcheck.yaml", "[")
     result = run("check", tmp_path, "--format", "json")
-    assert (result.status, len(result.json["errors"])) == (2, 1) and "notes.md: skipped" in result.err
+    assert (result.status, len(result.json["errors"])) == (
+        2,
+        1,
+    ) and "notes.md: skipped" in result.err
     (finding,) = result.json["findings"]
     assert (finding["printed"], finding["expected"]) == (["206.4", "206.9"], ["205.7", "207.6"])
     assert (finding["line"], finding["verdict"], finding["causes"]) == (3, "wrong", ["ci-for-pi"])
@@ -117,11 +137,19 @@ def test_names_stay_text_in_junit_and_annotations(run, write):
     case = ElementTree.fromstring(run("check", path, "--format", "junit").out).find(".//testcase")
     assert case.get("name").startswith("<b>? ::error::50%") and case.find("failure") is not None
     annotation, _ = run("check", path, "--format", "github").out.splitlines()
-    assert "a%2Cb.predcheck.yaml,line=4,title=predcheck%3A <b>?%0A%3A%3Aerror%3A%3A50%25" in annotation
+    assert (
+        "a%2Cb.predcheck.yaml,line=4,title=predcheck%3A <b>?%0A%3A%3Aerror%3A%3A50%25" in annotation
+    )
 
 
 def test_pytest_collects_keys(pytester):
-    for name, key in {"a": RIGHT, "b": ROUNDED, "c": WRONG, "d": "oops: 1", "e": "name: empty"}.items():
+    for name, key in {
+        "a": RIGHT,
+        "b": ROUNDED,
+        "c": WRONG,
+        "d": "oops: 1",
+        "e": "name: empty",
+    }.items():
         pytester.makefile(".predcheck.yaml", **{name: key})
     result = pytester.runpytest()
     result.assert_outcomes(passed=2, failed=3)
@@ -133,10 +161,15 @@ def test_pytest_collects_keys(pytester):
     ("code", "also_absent"),
     [
         ("import predcheck.pytest_plugin", ["mpmath", "yaml", "click"]),
-        (f"from predcheck.checking import check; assert check([r'{ROOT / 'fixtures'}']).findings", ["openpyxl"]),
+        (
+            f"from predcheck.checking import check; assert check([r'{ROOT / 'fixtures'}']).findings",
+            ["openpyxl"],
+        ),
     ],
 )
 def test_nothing_heavy_is_loaded(code, also_absent):
     script = f"{code}\nimport sys; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    loaded = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    ).stdout
     assert not {"numpy", "scipy", "statsmodels", "hypothesis", *also_absent} & set(loaded.split())

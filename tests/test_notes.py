@@ -24,7 +24,9 @@ Multiple R-squared:  0.9944,\tAdjusted R-squared:  0.9941
 F-statistic:  2677 on 1 and 15 DF,  p-value: < 2.2e-16
 """
 CALL = 'predict(m, data.frame(Pressure = c(27, 32)), interval = "prediction")\n'
-PI_TABLE = "       fit      lwr      upr\n1 206.6446 205.6590 207.6303\n2 216.1536 215.0382 217.2690\n"
+PI_TABLE = (
+    "       fit      lwr      upr\n1 206.6446 205.6590 207.6303\n2 216.1536 215.0382 217.2690\n"
+)
 CI_TABLE = "       fit      lwr      upr\n1 206.6446 206.2640 207.0253\n"
 
 
@@ -60,15 +62,23 @@ def verdicts(findings):
 )
 def test_notations(notes, notation):
     assert verdicts(notes(SENTENCE.format(notation))) == ["correct"]
-    assert verdicts(notes(SENTENCE.format(notation.replace("63", "93").replace("99", "69")))) == ["wrong"]
+    assert verdicts(notes(SENTENCE.format(notation.replace("63", "93").replace("99", "69")))) == [
+        "wrong"
+    ]
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
         ("At 27 the 95% CI is (206.37, 206.92) and the PI is (205.66, 207.63).", "correct correct"),
-        ("At 27, the 95% confidence and prediction intervals are (206.37, 206.92) and (205.66, 207.63).", "correct correct"),
-        ("At 27, the 95% prediction and confidence intervals are (206.37, 206.92) and (205.66, 207.63).", "wrong wrong"),
+        (
+            "At 27, the 95% confidence and prediction intervals are (206.37, 206.92) and (205.66, 207.63).",
+            "correct correct",
+        ),
+        (
+            "At 27, the 95% prediction and confidence intervals are (206.37, 206.92) and (205.66, 207.63).",
+            "wrong wrong",
+        ),
         ("The 95% PIs at 27 and 32 are (205.7, 207.6) and (215.0, 217.3).", "correct correct"),
         ("At 27, (206.37, 206.92) is narrower than the prediction interval.", "correct"),
         ("At 27, (206.37, 206.92) is the 95% prediction interval.", "wrong"),
@@ -76,7 +86,10 @@ def test_notations(notes, notation):
         ("We get (206.37, 206.92). This is the 99% confidence interval at 27.", "wrong"),
         ("Take α = 0.01 and x = 27. The confidence interval is (206.37, 206.92).", "wrong"),
         ("At x = 28 the 95% prediction interval is (205.66, 207.63).", "wrong"),
-        ("The 95% prediction interval at 27 is\n\n$$206.64 \\pm 0.99 = (205.66, 207.63)$$", "correct correct"),
+        (
+            "The 95% prediction interval at 27 is\n\n$$206.64 \\pm 0.99 = (205.66, 207.63)$$",
+            "correct correct",
+        ),
         ("The estimate at 27 is 206.6 (95% CI: 206.4, 206.9).", "correct"),
         ("The 95% confidence interval for the slope is (1.823, 1.980).", "correct"),
         ("The 90% confidence interval for the slope is (1.823, 1.980).", "wrong"),
@@ -86,8 +99,14 @@ def test_notations(notes, notation):
         ("With x0 = 27 we find (205.659, 207.680).", "wrong"),
         ("The 95% confidence interval for their height is (61.2, 68.9).", "unchecked"),
         ("At 27 the 95% Bonferroni prediction interval is (205.49, 207.80).", "unchecked"),
-        ("| x | 95% CI | 95% PI |\n|-|-|-|\n| 27 | (206.4, 206.9) | (205.7, 207.9) |", "correct wrong"),
-        ("| Pressure | Interval type | Lower | Upper |\n|-|-|-|-|\n| 27 | confidence | 205.66 | 207.63 |", "wrong"),
+        (
+            "| x | 95% CI | 95% PI |\n|-|-|-|\n| 27 | (206.4, 206.9) | (205.7, 207.9) |",
+            "correct wrong",
+        ),
+        (
+            "| Pressure | Interval type | Lower | Upper |\n|-|-|-|-|\n| 27 | confidence | 205.66 | 207.63 |",
+            "wrong",
+        ),
     ],
 )
 def test_labels(notes, text, expected):
@@ -153,9 +172,17 @@ def test_an_unlabelled_table_is_named(run, write):
 
 
 def test_a_table_under_the_wrong_call_or_words(notes):
-    assert verdicts(notes(CALL.replace("prediction", "confidence") + PI_TABLE, "n.txt")) == ["wrong"] * 2
-    assert verdicts(notes(CALL.replace("27, 32", "28, 32") + PI_TABLE, "n.txt")) == ["wrong", "correct"]
-    assert verdicts(notes(f"Here are the 90% intervals:\n{CALL}{PI_TABLE}", "n.txt")) == ["wrong"] * 2
+    assert (
+        verdicts(notes(CALL.replace("prediction", "confidence") + PI_TABLE, "n.txt"))
+        == ["wrong"] * 2
+    )
+    assert verdicts(notes(CALL.replace("27, 32", "28, 32") + PI_TABLE, "n.txt")) == [
+        "wrong",
+        "correct",
+    ]
+    assert (
+        verdicts(notes(f"Here are the 90% intervals:\n{CALL}{PI_TABLE}", "n.txt")) == ["wrong"] * 2
+    )
 
 
 def test_lost_line_breaks(notes):
@@ -168,7 +195,11 @@ def test_the_models_numbers(notes):
     findings = notes(SUMMARY + anova, "n.txt")
     assert [finding.verdict for finding in findings] == ["correct"] * 27
     stale = notes(SUMMARY.replace("0.03676", "0.03678").replace("<2e-16", "3.1e-12"), "n.txt")
-    assert {f.quantity for f in stale if f.verdict == "wrong"} == {"se_slope", "p_slope", "p_intercept"}
+    assert {f.quantity for f in stale if f.verdict == "wrong"} == {
+        "se_slope",
+        "p_slope",
+        "p_intercept",
+    }
 
 
 def test_minitab_and_a_hand_calculation_from_slides(notes):
@@ -178,7 +209,9 @@ def test_minitab_and_a_hand_calculation_from_slides(notes):
         "The 95% CI is\n150.08 \uf0b1 (2.0117)(2.75)\n150.08 \uf0b1 5.53\n(144.55, 155.61)\n"
     )
     findings = notes(text, "n.txt", f"<!-- predcheck: {{data: '{MORTALITY}'}} -->")
-    assert verdicts(findings) == ["rounded", "correct", "rounded", "rounded"] and len(findings) == 11
+    assert (
+        verdicts(findings) == ["rounded", "correct", "rounded", "rounded"] and len(findings) == 11
+    )
 
 
 @pytest.mark.parametrize(
@@ -195,7 +228,9 @@ def test_other_models_are_named_not_blamed(notes, call, reason):
 
 
 def test_exit_status(run, write):
-    unchecked = write("u.md", f"{COMMENT}{PROSE}\n\nThe 95% confidence interval for height is (61.2, 68.9).")
+    unchecked = write(
+        "u.md", f"{COMMENT}{PROSE}\n\nThe 95% confidence interval for height is (61.2, 68.9)."
+    )
     assert [run("check", unchecked).status, run("check", unchecked, "--strict").status] == [0, 1]
     assert run("check", write("empty.md", COMMENT + "Nothing here.")).status == 2
     assert "names no data" in run("check", write("bare.md", PROSE)).err

@@ -93,7 +93,12 @@ def test_five_points():
     assert agree(line.confidence_interval(7, 0.95).margin, "3.3979228234402082", 16)
     assert agree(line.prediction_interval(7, 0.95).margin, "4.237954344004274", 15)
     assert agree(line.prediction_interval(7, 0.95, mean_of=4).margin, "3.6262203312827092", 16)
-    assert (line.n, line.df, line.at(7).extrapolated, line.at(5).extrapolated) == (5, 3, True, False)
+    assert (line.n, line.df, line.at(7).extrapolated, line.at(5).extrapolated) == (
+        5,
+        3,
+        True,
+        False,
+    )
     assert isinstance(line.slope, mpmath.mpf)
 
 
@@ -152,7 +157,11 @@ def test_every_other_formula_agrees_with_the_chain(formula):
 def test_a_replaced_step_flows_on_and_leaves_the_original():
     sheet = oracle.Worksheet({"sse": Fraction(8), "n": Fraction(4), "sxx": Fraction(1)})
     changed = sheet.replace({"df": Fraction(8)})
-    assert (sheet["s"], changed["s"], changed.replace({"sxx": Fraction(4)})["se_slope"]) == (2, 1, 0.5)
+    assert (sheet["s"], changed["s"], changed.replace({"sxx": Fraction(4)})["se_slope"]) == (
+        2,
+        1,
+        0.5,
+    )
     with pytest.raises(oracle.MissingError, match="fit needs intercept and slope and at"):
         sheet["fit"]
 

@@ -24,7 +24,14 @@ VARIATIONS = [
     [BOILING, "--observed", 205],
     [BOILING, "--observed", 205, "--approximate"],
     [*SUMMARIES, "--at", -7],
-    ["--given", "n=5,x_mean=3,sxx=10,intercept=1,slope=0.4,s=1.1", "--observed", 2, "--observed", 20],
+    [
+        "--given",
+        "n=5,x_mean=3,sxx=10,intercept=1,slope=0.4,s=1.1",
+        "--observed",
+        2,
+        "--observed",
+        20,
+    ],
 ]
 
 
@@ -33,7 +40,9 @@ def test_json(run, level):
     result = run("predict", BOILING, "--at", 29, "--at", 32, "--level", level, "--format", "json")
     first, second = result.json["points"]
     assert (result.json["format"], result.json["model"]["n"]) == (1, 17)
-    assert first["pi"] == pytest.approx([HAND.fit + sign * HAND.t * HAND.se_pred for sign in (-1, 1)])
+    assert first["pi"] == pytest.approx(
+        [HAND.fit + sign * HAND.t * HAND.se_pred for sign in (-1, 1)]
+    )
     assert (first["extrapolated"], second["extrapolated"]) == (False, True)
     assert "32 is outside" in result.err
 
@@ -82,11 +91,15 @@ def test_the_steps_add_up_as_printed(run, arguments):
     assert len(worked) > 4
     for numbers, result in worked:
         value = eval(numbers.replace("×", "*").replace("^", "**"), dict(FUNCTIONS))
-        assert value == pytest.approx(float(result), abs=0.51 * 10 ** -len(result.partition(".")[2]))
+        assert value == pytest.approx(
+            float(result), abs=0.51 * 10 ** -len(result.partition(".")[2])
+        )
 
 
 def test_steps_as_markdown_and_latex(run):
-    markdown, latex = (run("predict", BOILING, "--at", 27, "--format", f).out for f in ("markdown", "latex"))
+    markdown, latex = (
+        run("predict", BOILING, "--at", 27, "--format", f).out for f in ("markdown", "latex")
+    )
     assert r"b_1 &= \frac{S_{xy}}{S_{xx}}" in markdown and markdown.count("$$") == 2
     assert r"95\%" in latex and latex.count("{") == latex.count("}")
 
@@ -136,7 +149,9 @@ def start(*arguments, **options):
 
 
 def test_ascii_locale():
-    process = start("predict", BOILING, "--at", 27, "--steps", env={**os.environ, "PYTHONIOENCODING": "ascii"})
+    process = start(
+        "predict", BOILING, "--at", 27, "--steps", env={**os.environ, "PYTHONIOENCODING": "ascii"}
+    )
     assert b"t * se_fit" in process.communicate()[0] and process.returncode == 0
 
 

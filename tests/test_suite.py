@@ -51,7 +51,9 @@ def test_properties_of_statsmodels(case):
 
 def reply(fit, ci, pi, lean=0.0):
     ends = fit - ci + lean, fit + ci + lean, fit - pi, fit + pi
-    return dict(zip(("fit", "ci_lower", "ci_upper", "pi_lower", "pi_upper"), (fit, *ends), strict=True))
+    return dict(
+        zip(("fit", "ci_lower", "ci_upper", "pi_lower", "pi_upper"), (fit, *ends), strict=True)
+    )
 
 
 @pytest.mark.parametrize(
@@ -84,7 +86,10 @@ def test_verify_passes_and_leaves_nothing_behind(tmp_path):
 BREAKS = {
     "wrong-df": ("df", property(lambda line: line.n - 1)),
     "ci-for-pi": ("prediction_interval", lambda line, at, level, m: line._interval(at, level, 0)),
-    "mean-of-ignored": ("prediction_interval", lambda line, at, level, m: line._interval(at, level, 1)),
+    "mean-of-ignored": (
+        "prediction_interval",
+        lambda line, at, level, m: line._interval(at, level, 1),
+    ),
 }
 
 
@@ -94,7 +99,9 @@ def test_a_broken_core_fails_verify_and_these_tests(cause, monkeypatch, run):
     result = run("verify", "--examples", 5, "--format", "json")
     assert (result.status, result.json["tier"]) == (1, None)
     assert cause in result.json["failures"][0]["causes"]
-    assert {"fixtures", "printed-values", "statsmodels"} <= {f["check"] for f in result.json["failures"]}
+    assert {"fixtures", "printed-values", "statsmodels"} <= {
+        f["check"] for f in result.json["failures"]
+    }
     with pytest.raises(Violation):
         holds(subjects.FunctionSubject(subjects.core), REFERENCE, FIVE._replace(mean_of=4))
 
@@ -151,7 +158,9 @@ def answered(vector):
 
 def test_files_of_replies(run, write, tmp_path):
     assert run("vectors", tmp_path / "v.jsonl").status == 0
-    replies = [answered(json.loads(line)) for line in (tmp_path / "v.jsonl").read_text().splitlines()]
+    replies = [
+        answered(json.loads(line)) for line in (tmp_path / "v.jsonl").read_text().splitlines()
+    ]
 
     def score(replies):
         path = write("r.jsonl", "\n".join(map(json.dumps, replies)))
@@ -195,7 +204,10 @@ def test_a_failure_can_be_replayed_and_reported(run, without_means):
     request = re.search(r"--replay '(.*?)'", run(*options).out)[1]
     assert run(*options, "--replay", request).status == 1
     assert run("verify", "--replay", request).status == 0
-    assert ElementTree.fromstring(run(*options, "--format", "junit").out).find(".//failure") is not None
+    assert (
+        ElementTree.fromstring(run(*options, "--format", "junit").out).find(".//failure")
+        is not None
+    )
     assert run(*options, "--format", "github").out.startswith("::error ")
 
 

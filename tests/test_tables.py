@@ -62,7 +62,14 @@ def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Read me first"])
     sheet = book.create_sheet("trial")
-    for row in [["Title"], [], [None, "dose", "y"], [None, 0.1 * 15, -4], [None, 2, "1200.5"], [None, 3.25, 7]]:
+    for row in [
+        ["Title"],
+        [],
+        [None, "dose", "y"],
+        [None, 0.1 * 15, -4],
+        [None, 2, "1200.5"],
+        [None, 3.25, 7],
+    ]:
         sheet.append(row)
     book.save(tmp_path / "d.xlsx")
     table = read_table(str(tmp_path / "d.xlsx"))
@@ -103,7 +110,11 @@ def test_refusals(write, text, line, words):
 
 @pytest.mark.parametrize(
     ("x", "words"),
-    [("dos", "Did you mean dose"), ("mean yield", "same column"), ("dose+mean yield", "several predictors")],
+    [
+        ("dos", "Did you mean dose"),
+        ("mean yield", "same column"),
+        ("dose+mean yield", "several predictors"),
+    ],
 )
 def test_bad_names(write, x, words):
     with pytest.raises(InputError, match=words):

@@ -13,7 +13,9 @@ H = solve()
 D = solve(LATITUDE, DEATHS, at=45)
 OF_DEATHS = f"data: '{MORTALITY}'"
 AIRFREIGHT = "data: {x: [1, 0, 2, 0, 3, 1, 0, 1, 2, 0], y: [16, 9, 17, 12, 22, 13, 8, 15, 19, 11]}"
-EXERCISE_37 = "given: {n: 14, x_mean: 3.0714, sxx: 25.3486, intercept: 48.0130, slope: -2.3298, mse: 1.844}"
+EXERCISE_37 = (
+    "given: {n: 14, x_mean: 3.0714, sxx: 25.3486, intercept: 48.0130, slope: -2.3298, mse: 1.844}"
+)
 EXERCISE_38 = "given: {n: 20, x_mean: 73.9, sxx: 33991.6, intercept: 0.3299892, slope: 0.0041612, mse: 0.00796}"
 PRINTOUT = "given: {df: 4, s: 4.90345}"
 AT_2 = "at: 2, given: {fit: 14.44, se_fit: 3.11}"
@@ -26,9 +28,19 @@ AT_2 = "at: 2, given: {fit: 14.44, se_fit: 3.11}"
     [
         (AIRFREIGHT, "at: 2, level: 99%, pi: [12.748, 23.652]", "correct", ""),
         (AIRFREIGHT, "at: 4, level: 99%, ci: [21.225, 31.175]", "rounded", "26.2 ± 3.355 × 1.483"),
-        (AIRFREIGHT, "at: 2, level: 99%, mean_of: 3, pi: [14.567, 21.833]", "rounded", "3.355 × 1.083"),
+        (
+            AIRFREIGHT,
+            "at: 2, level: 99%, mean_of: 3, pi: [14.567, 21.833]",
+            "rounded",
+            "3.355 × 1.083",
+        ),
         (AIRFREIGHT, "at: 2, level: 99%, total_of: 3, pi: [44, 65]", "rounded", ""),
-        (AIRFREIGHT, "at: 2, level: 99%, simultaneous: Working Hotelling, ci: [15.443, 20.957]", "rounded", "0.663"),
+        (
+            AIRFREIGHT,
+            "at: 2, level: 99%, simultaneous: Working Hotelling, ci: [15.443, 20.957]",
+            "rounded",
+            "0.663",
+        ),
         (EXERCISE_37, "at: 2.5, ci: [41.3293, 43.0477]", "rounded", "t = 2.179"),
         (EXERCISE_37, "at: 2.5, pi: [39.1257, 45.2513]", "wrong", "is left out"),
         (EXERCISE_38, "at: 85, level: 99%, ci: [0.6242283, 0.7431497]", "rounded", "givens"),
@@ -170,7 +182,10 @@ def test_the_cap_is_five_percent_of_the_margin_or_one_percent(judge):
 @pytest.mark.parametrize(
     ("claim", "verdict"),
     [
-        *((f"y_mean: {v}", "correct") for v in ("2.2", "2.3", "2.25", "2.250", "2", "225e-2", "225%")),
+        *(
+            (f"y_mean: {v}", "correct")
+            for v in ("2.2", "2.3", "2.25", "2.250", "2", "225e-2", "225%")
+        ),
         *((f"y_mean: {v}", "wrong") for v in ("2.1", "2.20", "2.30", "3", "-2.25")),
         ("p_slope: <0.5", "correct"),
         ("p_slope: <0.001", "wrong"),
@@ -188,7 +203,12 @@ def test_the_cap_is_five_percent_of_the_margin_or_one_percent(judge):
     ],
 )
 def test_a_number_claims_the_digits_that_it_shows(judge, claim, verdict):
-    (finding,) = judge(claim, head="data: {x: [1, 2, 3, 4], y: [1, 2, 2, 4]}" if claim[0] != "s" else "given: {mse: 0.15}")
+    (finding,) = judge(
+        claim,
+        head="data: {x: [1, 2, 3, 4], y: [1, 2, 2, 4]}"
+        if claim[0] != "s"
+        else "given: {mse: 0.15}",
+    )
     assert finding.verdict == verdict
 
 
@@ -201,7 +221,10 @@ def test_rounding_twice(judge):
 
 def test_an_error_is_carried_forward_not_excused(judge):
     findings = judge(f"at: 29, se_pred: 0.4973, pi: {pair(H.fit, H.t * 0.4973)}")
-    assert {f.quantity: f.causes for f in findings} == {"se_pred": ("typo",), "pi": ("carried-forward",)}
+    assert {f.quantity: f.causes for f in findings} == {
+        "se_pred": ("typo",),
+        "pi": ("carried-forward",),
+    }
 
 
 @pytest.mark.parametrize(
@@ -238,7 +261,9 @@ def test_transformed_answers(judge):
     logged = solve(y=[math.log(y) for y in DEATHS], x=LATITUDE, at=45)
     ends = [logged.fit + sign * logged.t * logged.se_pred for sign in (-1, 1)]
     exact, by_hand = ([math.exp(round(end, digits)) for end in ends] for digits in (12, 3))
-    answers = [f"at: 45, scale: original, pi: [{a:.3f}, {b:.3f}]" for a, b in (exact, by_hand, ends)]
+    answers = [
+        f"at: 45, scale: original, pi: [{a:.3f}, {b:.3f}]" for a, b in (exact, by_hand, ends)
+    ]
     findings = judge(*answers, head=OF_DEATHS + "\ntransform: {y: LN}")
     assert [finding.verdict for finding in findings] == ["correct", "rounded", "wrong"]
 
@@ -246,7 +271,9 @@ def test_transformed_answers(judge):
 def test_one_sided_and_inverse_answers(judge):
     bound = f"{H.fit - t(0.95) * H.se_pred:.3f}"
     forms = [f"pi: {bound}", f"pi_lower: {bound}", f"pi: [{bound}, inf]", f"pi: ({bound}, ∞)"]
-    assert {f.verdict for f in judge(*(f"at: 29, side: lower, {form}" for form in forms))} == {"correct"}
+    assert {f.verdict for f in judge(*(f"at: 29, side: lower, {form}" for form in forms))} == {
+        "correct"
+    }
     claims = ["2, x_interval: whole line", "2, x_interval: [1, 3]", "20, x_interval: [-inf, inf]"]
     claims += ["20, x_interval: [-17.1, 14.8]", "20, x_rays: [-17.1, 14.8]"]
     weak = "data: {x: [1, 2, 3, 4, 5], y: [2.0, 1.0, 4.0, 2.5, 3.5]}"
@@ -256,4 +283,7 @@ def test_one_sided_and_inverse_answers(judge):
 
 def test_values_outside_float64_get_a_verdict(judge):
     head = "data: {x: [1, 2, 3, 4, 5], y: [3e350, 4e350, 8e350, 9e350, 11e350]}"
-    assert [f.verdict for f in judge("slope: 2.1e350", "slope: 2.3e350", head=head)] == ["correct", "wrong"]
+    assert [f.verdict for f in judge("slope: 2.1e350", "slope: 2.3e350", head=head)] == [
+        "correct",
+        "wrong",
+    ]

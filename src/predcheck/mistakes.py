@@ -22,6 +22,7 @@ class Mistake(NamedTuple):
     swaps: Sequence[str] = ()  # One for each way to make it. None: it is told by other signs.
 
 
+# When several give the same digits, the first ones are named, so the common ones come first.
 _MISTAKES = [
     Mistake(
         "ci-for-pi",
@@ -68,15 +69,15 @@ _MISTAKES = [
         [*(f"level = percent({level})" for level in USUAL_LEVELS), "level = (1 + level) / 2"],
     ),
     Mistake(
-        "alpha-for-level",
-        "The level is taken for alpha, which is 1 minus the level.",
-        ["level = 1 - level"],
-    ),
-    Mistake(
         "leverage-dropped",
         "The term (x0 - mean of x)^2 / Sxx is left out, so the interval does not widen away "
         "from the centre of the data.",
         ["leverage = 1 / n", "leverage = 0 * mse"],
+    ),
+    Mistake(
+        "mse-divisor",
+        "SSE is divided by n or n - 1. MSE divides it by n - 2.",
+        ["mse = mse * df / (n - 1)", "mse = mse * df / n", "mse = mse * df"],
     ),
     Mistake(
         "one-over-n-dropped",
@@ -99,26 +100,6 @@ _MISTAKES = [
         ["mse = mse**2", "mse = s"],
     ),
     Mistake(
-        "root-dropped",
-        "A square root is left out of the standard error.",
-        ["se_fit = var_fit; se_pred = var_pred", "se_fit = s * leverage; se_pred = s * inflation"],
-    ),
-    Mistake(
-        "errors-added",
-        "Standard errors are added. It is their squares that add.",
-        ["se_pred = s / sqrt(mean_of) + se_fit"],
-    ),
-    Mistake(
-        "se-slope-for-s",
-        "The slope's standard error stands in for s, the residual standard error.",
-        ["mse = se_slope**2"],
-    ),
-    Mistake(
-        "sd-of-y-for-s",
-        "The standard deviation of y stands in for s, which measures scatter about the line.",
-        ["mse = y_sd**2"],
-    ),
-    Mistake(
         "variance-for-sxx",
         "The variance of x stands in for Sxx, which is n - 1 times as large.",
         ["distance = distance * (n - 1)", "distance = distance * n"],
@@ -127,21 +108,6 @@ _MISTAKES = [
         "uncentred-sxx",
         "The sum of x^2 stands in for Sxx, the sum of squares about the mean.",
         ["distance = (at - x_mean)**2 / (sxx + n * x_mean**2)"],
-    ),
-    Mistake(
-        "uncentred-x0",
-        "x0 is squared without first taking away the mean of x.",
-        ["distance = at**2 / sxx"],
-    ),
-    Mistake(
-        "distance-not-squared",
-        "The distance from x0 to the mean of x is not squared.",
-        ["distance = (at - x_mean) / sxx", "distance = abs(at - x_mean) / sxx"],
-    ),
-    Mistake(
-        "mse-divisor",
-        "SSE is divided by n or n - 1. MSE divides it by n - 2.",
-        ["mse = mse * df / (n - 1)", "mse = mse * df / n", "mse = mse * df"],
     ),
     Mistake(
         "wrong-n",
@@ -170,6 +136,41 @@ _MISTAKES = [
         ["sum_x = sum_y; sum_y = sum_x; sum_xx = sum_yy; sum_yy = sum_xx"],
     ),
     Mistake("wrong-x0", "The answer is for another value of x.", ["at = x_mean", "at = 0 * at"]),
+    Mistake(
+        "alpha-for-level",
+        "The level is taken for alpha, which is 1 minus the level.",
+        ["level = 1 - level"],
+    ),
+    Mistake(
+        "root-dropped",
+        "A square root is left out of the standard error.",
+        ["se_fit = var_fit; se_pred = var_pred", "se_fit = s * leverage; se_pred = s * inflation"],
+    ),
+    Mistake(
+        "errors-added",
+        "Standard errors are added. It is their squares that add.",
+        ["se_pred = s / sqrt(mean_of) + se_fit"],
+    ),
+    Mistake(
+        "se-slope-for-s",
+        "The slope's standard error stands in for s, the residual standard error.",
+        ["mse = se_slope**2"],
+    ),
+    Mistake(
+        "sd-of-y-for-s",
+        "The standard deviation of y stands in for s, which measures scatter about the line.",
+        ["mse = y_sd**2"],
+    ),
+    Mistake(
+        "uncentred-x0",
+        "x0 is squared without first taking away the mean of x.",
+        ["distance = at**2 / sxx"],
+    ),
+    Mistake(
+        "distance-not-squared",
+        "The distance from x0 to the mean of x is not squared.",
+        ["distance = (at - x_mean) / sxx", "distance = abs(at - x_mean) / sxx"],
+    ),
     Mistake(
         "not-simultaneous",
         "The multiplier is for one interval alone, not for the whole family.",

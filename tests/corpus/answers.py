@@ -362,7 +362,9 @@ def calculate(problem: Problem, habit: Habit = UNROUNDED, mistake: Mistake = NO_
         known = fit_line(sums_of_givens(problem.given, habit), habit, mistake)
     else:
         data = (problem.y, problem.x) if cause == "x-y-swapped" else (problem.x, problem.y)
-        known = fit_line(sums_of_data(*data, habit), habit, mistake, data)
+        # The summary is of the unrounded line, so the hand starts where the summary ends.
+        before = UNROUNDED if problem.given else habit
+        known = fit_line(sums_of_data(*data, before), before, mistake, data)
 
     if "fit" in known:
         fit, leverage = known["fit"], known["se_fit"] ** 2 / known["mse"]

@@ -18,13 +18,14 @@ from predcheck_oracle.formulas import ALTERNATIVES, BACKWARD, CHAIN, SUMS, Formu
 from ..printed import Printed
 from .ways import Habit, Way, roundings
 
-MAX_WAYS = 4000  # For one step and one number of roundings. It bounds the time.
+MAX_WAYS = 600  # For one step and one number of roundings. It bounds the time.
+MAX_HITS = 24
 
 _COUNTS = {"n", "df", "mean_of", "tails", "family"}
 _NEVER_ROUNDED = {*_COUNTS, *SUMS, "at", "observed", "level", "probability", "sigma"}
 _FLOAT_FUNCTIONS: dict[str, Callable[..., float]] = {"sqrt": math.sqrt, "abs": abs}
 _T_FROM_TABLE = next(formula for formula in CHAIN if formula.step == "t")
-_value = attrgetter("value")
+_value, _depth = attrgetter("value"), attrgetter("depth")
 
 
 class _Rule(NamedTuple):
@@ -35,7 +36,7 @@ class _Rule(NamedTuple):
 
 
 class _Level(NamedTuple):
-    """The new values at one number of roundings, each list in order of value."""
+    """The new values at one number of roundings."""
 
     computed: list[Way]
     written: list[Way]  # Rounded or shown; and the exact value.
@@ -77,49 +78,74 @@ class Hand:
         self._shown, self._swaps = shown, {formula.step: formula for formula in swaps}
         self._levels: dict[str, list[_Level]] = {}
         self._seen: dict[str, tuple[set[int], set[int]]] = {}
+        self._sorted: dict[tuple[str, int, bool], list[Way]] = {}
+        self._spans: dict[str, tuple[float, float]] = {}
         self._rules: dict[str, list[_Rule]] = {}
 
-    def ways(self, step: str, cost: int) -> list[Way]:
-        """The new values that `cost` roundings give."""
-        return self._level(step, cost).both
+    def ways(self, step: str, depth: int, written: bool = True) -> list[Way]:
+        """The values that up to `depth` roundings give, in order.
 
-    def between(self, step: str, cost: int, low: float, high: float, written: bool) -> list[Way]:
-        """Those of them in a range. Unless `written`, the step itself is not rounded."""
-        if step.endswith("_margin") and self._rules_of(step) and self._owner(step) is self:
-            return list(islice(self._margins(step, cost, low, high, written), 50))
-        if self._owner(step) is not self:
-            return self._owner(step).between(step, cost, low, high, written)
-        if cost > self.habit.depth:
+        Unless `written`, the step itself is not rounded. Another row of the table is another
+        value of t, though, and no rounding of it.
+        """
+        if (key := (step, depth, written)) not in self._sorted:
+            levels = [self._level(step, each) for each in range(depth + 1)]
+            ways = [way for level in levels for way in (level.both if written else level.computed)]
+            if step == "t" and not written:
+                ways += [way for level in levels for way in level.written if way.table_row]
+            self._sorted[key] = sorted(ways, key=_value)
+        return self._sorted[key]
+
+    def between(self, step: str, depth: int, low: float, high: float, written: bool) -> list[Way]:
+        """The shortest of them in a range."""
+        if (owner := self._owner(step)) is not self:
+            return owner.between(step, depth, low, high, written)
+        if depth > 1 and not (low <= self.span(step)[1] and self.span(step)[0] <= high):
             return []
-        level = self._level(step, cost)
-        ways = level.both if written else level.computed
-        slack = 1e-13 * (abs(low) + abs(high)) if math.isfinite(high - low) else 0
-        first = bisect_left(ways, low - slack, key=_value)
-        found = ways[first : bisect_right(ways, high + slack, key=_value)]
-        if (
-            step == "t" and not written
-        ):  # Another row of the table is another value, not a rounding.
-            found += [w for w in level.written if low <= w.value <= high and w.table_row]
-        return found
+        if step.endswith("_margin") and self._rules_of(step):
+            found = list(self._margins(step, depth, low, high, written))
+        else:
+            ways = self.ways(step, depth, written)
+            slack = 1e-13 * (abs(low) + abs(high)) if math.isfinite(high - low) else 0
+            first = bisect_left(ways, low - slack, key=_value)
+            found = ways[first : bisect_right(ways, high + slack, first, key=_value)]
+        return sorted(found, key=_depth)[:MAX_HITS]
+
+    def span(self, step: str) -> tuple[float, float]:
+        """Bounds on all of a step's values, which are far quicker to find than the values."""
+        if (owner := self._owner(step)) is not self:
+            return owner.span(step)
+        if step not in self._spans:
+            values = [way.value for way in self.ways(step, int(step == "t"))]
+            for formula, function, _ in self._rules_of(step):
+                for corner in product(*(set(self._reader(step).span(i)) for i in formula.inputs)):
+                    try:
+                        values.append(function(*corner))
+                    except (ValueError, ZeroDivisionError):
+                        values.append(0.0)
+            size = max(map(abs, values))
+            places = self.habit.places(size) if size and step not in _NEVER_ROUNDED else ()
+            slack = 10.0 ** max(places) / 2 + 1e-13 * size if places else 0.0
+            self._spans[step] = min(values) - slack, max(values) + slack
+        return self._spans[step]
 
     def _margins(
-        self, step: str, cost: int, low: float, high: float, written: bool
+        self, step: str, depth: int, low: float, high: float, written: bool
     ) -> Iterator[Way]:
         """Work back from the range to the standard error, since t multiplies the ways."""
-        if written and not cost:
+        if written:
             yield from (way for way in self._as_shown(step) if low <= way.value <= high)
         formula = self._rules_of(step)[0].formula
-        for t_cost in range(min(cost, 2), -1, -1):
-            for t in filter(_value, self.ways("t", t_cost)):
-                ends = sorted((low / t.value, high / t.value))
-                for se in self.between(formula.inputs[1], cost - t_cost, *ends, written=True):
-                    yield Way(t.value * se.value, step, formula, (t, se))
-        if written and cost and 0 < low < high < math.inf:
+        for t in filter(_value, self.ways("t", min(depth, 2))):
+            ends = sorted((low / t.value, high / t.value))
+            for se in self.between(formula.inputs[1], depth, *ends, written=True):
+                yield Way(t.value * se.value, step, formula, (t, se), t.depth + se.depth)
+        if written and depth and 0 < low < high < math.inf:
             for place in self.habit.places(high):
                 unit = 10.0**place
                 first, last = math.ceil(low / unit - 1e-9), math.floor(high / unit + 1e-9)
                 ends = [(first - 0.5) * unit, (last + 0.5) * unit]
-                for way in self._margins(step, cost - 1, *ends, False) if first <= last else ():
+                for way in self.between(step, depth, *ends, written=False) if first <= last else ():
                     yield from roundings(way, [place])
 
     def replay(self, way: Way) -> Fraction:
@@ -145,13 +171,13 @@ class Hand:
     def _reader(self, step: str) -> "Hand":
         return self._right if self._right and step in self._swaps else self
 
-    def _level(self, step: str, cost: int) -> _Level:
+    def _level(self, step: str, depth: int) -> _Level:
         if step not in self._levels:
             if self._owner(step) is not self:
-                return self._owner(step)._level(step, cost)
+                return self._owner(step)._level(step, depth)
             self._levels[step], self._seen[step] = [], (set(), set())
         levels = self._levels[step]
-        while len(levels) <= cost:
+        while len(levels) <= depth:
             computed = self._new(step, 0, self._computed(step, len(levels)))
             sources = (
                 self._rounded(step, levels[-1].computed)
@@ -159,9 +185,8 @@ class Hand:
                 else chain(computed[:1], self._as_shown(step))
             )
             written = self._new(step, 1, sources)
-            both = sorted(written + computed[not levels :], key=_value)
-            levels.append(_Level(sorted(computed, key=_value), written, both))
-        return levels[cost]
+            levels.append(_Level(computed, written, written + computed[not levels :]))
+        return levels[depth]
 
     def _new(self, step: str, kind: int, ways: Iterable[Way]) -> list[Way]:
         """The ways whose values no cheaper way has given."""
@@ -173,14 +198,14 @@ class Hand:
                 new.append(way)
         return new
 
-    def _computed(self, step: str, cost: int) -> Iterator[Way]:
-        if not cost:
+    def _computed(self, step: str, depth: int) -> Iterator[Way]:
+        if not depth:
             yield Way(float(self.sheet[step]), step, None)
             yield from self._from_shown(step)
         level = self._reader(step)._level
         for formula, function, as_written in self._rules_of(step):
             loose = [name for name in formula.inputs if name not in _NEVER_ROUNDED]
-            for split in _shares(cost, len(loose)) if loose else ():
+            for split in _shares(depth, len(loose)) if loose else ():
                 share = dict(zip(loose, split, strict=True))
                 choices = [
                     level(name, share.get(name, 0))[1 if is_written else 2]
@@ -191,7 +216,7 @@ class Hand:
                         value = function(*map(_value, inputs))
                     except (ValueError, ZeroDivisionError):
                         continue
-                    yield Way(value, step, formula, inputs)
+                    yield Way(value, step, formula, inputs, depth)
 
     def _rules_of(self, step: str) -> list[_Rule]:
         """The route's formula, and the alternatives that agree with it on this worksheet."""
@@ -248,7 +273,7 @@ class Hand:
     def _rounded(self, step: str, sources: list[Way]) -> Iterator[Way]:
         if step in _NEVER_ROUNDED or ("sigma" in self.sheet and step in self.sheet.given):
             return
-        for way in sorted(filter(_value, sources), key=lambda way: way.how is not None):
+        for way in filter(_value, sources):
             if step != "t":
                 yield from roundings(way, self.habit.places(way.value))
                 continue

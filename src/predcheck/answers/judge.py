@@ -12,9 +12,9 @@ from predcheck_oracle.worksheet import DEFAULT_DIGITS
 from ..claims import Answer, Claim, Finding, InputError, Problem
 from ..printed import Printed, brief
 from . import givens
-from .search import Workings
 from .targets import Target
 from .verdicts import Ruling, blame, rule
+from .workings import Workings
 
 _POSITION = {formula.step: position for position, formula in enumerate(CHAIN)}
 _PARTNER = {a: b for *_, low, high in INTERVALS.values() for a, b in [(low, high), (high, low)]}

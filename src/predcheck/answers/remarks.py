@@ -15,6 +15,7 @@ _NAMES = {
     "at": "x0",
     "mean_of": "m",
     "distance": "(x0 - x_mean)^2/Sxx",
+    "one_over_n": "1/n",
     "inflation": "1/m + leverage",
     "root_leverage": "sqrt(leverage)",
     "root_inflation": "sqrt(1/m + leverage)",

@@ -4,26 +4,28 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice
-from operator import mul
+from heapq import nsmallest
+from operator import attrgetter, itemgetter, mul
 from typing import NamedTuple
 
 from predcheck_oracle import OracleError
-from predcheck_oracle.questions import Solution
 
-from ..mistakes import Slip, slips
-from ..printed import Printed, magnitude
+from ..mistakes import Slip
+from ..printed import magnitude
 from .givens import unrounded
 from .hand import Hand
 from .targets import Reading, Target
-from .ways import Habit, Way, oddness
+from .ways import Habit, Way, oddness, rounded_steps
+from .workings import Workings
 
 MISTAKE_COST = 1.9  # A little less than two roundings.
+SELDOM_COST = 1.95  # For one rounding alone, of a step that people seldom write down.
 ALLOWED_COST = 0.9  # For a mistake that the key allows.
-RUNNER_UP = 0.95
-SHORT = 2  # Up to this many roundings may be of any steps, to any digits.
+RUNNER_UP = 0.96
 LONGEST = 14
-_MAX_CENTRES = 40
+_SHORT = 2
+_MOST_COMPARED = 60
+_cost = attrgetter("cost")
 
 # Longer calculations keep to one precision, or else do not round on the way to SSE. With both
 # free, the cancellation in Syy - SSR could produce nearly any number.
@@ -40,49 +42,16 @@ class Explanation(NamedTuple):
     unrounded: Mapping[str, Fraction] = {}
 
 
-class Workings:
-    """All the calculations of one question, kept for the next answer to it."""
+class Stage(NamedTuple):
+    """A habit for each part of a target, and how many roundings each part may have."""
 
-    def __init__(
-        self,
-        solution: Solution,
-        givens: Mapping[str, Printed],
-        other_points: Sequence[Fraction],
-        shown: Mapping[str, Sequence[Printed]],
-    ) -> None:
-        self.solution, self.givens, self._other_points = solution, givens, other_points
-        self._shown = shown
-        self._hands: dict[tuple[Habit, Slip | None], Hand] = {}
-        self._slips: dict[tuple[str, ...], list[tuple[Slip, list[Fraction], list[float]]]] = {}
-
-    def hand(self, habit: Habit, slip: Slip | None) -> Hand:
-        if (habit, slip) not in self._hands:
-            self._hands[habit, slip] = (
-                Hand(slip.sheet, habit, {}, self.hand(habit, None), slip.swaps)
-                if slip
-                else Hand(self.solution.sheet, habit, self._shown)
-            )
-        return self._hands[habit, slip]
-
-    def slips(self, parts: Sequence[str]) -> list[tuple[Slip, list[Fraction], list[float]]]:
-        """The mistakes that change these parts, and what they change them to."""
-        if tuple(parts) not in self._slips:
-            sheet, found = self.solution.sheet, []
-            right = [float(sheet[part]) for part in parts]
-            for slip in slips(sheet, parts, self._other_points):
-                try:
-                    values = [slip.sheet[part] for part in parts]
-                    floats = [float(value) for value in values]
-                except (OracleError, OverflowError):
-                    continue
-                if floats != right:
-                    found.append((slip, values, floats))
-            self._slips[tuple(parts)] = found
-        return self._slips[tuple(parts)]
+    habits: Sequence[Habit]
+    depth: int
+    most: int  # In the whole calculation.
 
 
 class Search:
-    """Tries explanations of one target in order of cost."""
+    """Tries explanations of one target, from the shortest."""
 
     def __init__(self, workings: Workings, target: Target) -> None:
         self.workings, self.target = workings, target
@@ -92,48 +61,59 @@ class Search:
         digits = [
             range(3, min(max(magnitude(p) - place + 1, 3), 7) + 2) for p in target.exact_parts
         ]
-        self._mixed = [Habit(each, depth=SHORT, exact_steps=_SUMS) for each in digits]
+        mixed = [Habit(each, exact_steps=_SUMS) for each in digits]
+        self._short = [Stage(mixed, 0, 0), Stage(mixed, 1, 3), Stage(mixed, 2, 3)]
         uniform = [Habit((count,)) for count in range(3, 7)]
         uniform += [Habit(place=p) for p in range(min(-1, place + 1), min(-2, place) - 4, -1)]
-        self._long = [[Habit(each, depth=4, exact_steps=_SUMS_AND_SSE) for each in digits]]
-        self._long += [[habit] * len(digits) for habit in uniform]
+        self._long = [Stage([habit] * len(digits), 5, LONGEST) for habit in uniform]
+        loose = [Habit(each, exact_steps=_SUMS_AND_SSE) for each in digits]
+        self._long.append(Stage(loose, 3, LONGEST))
 
     def best(
         self, carried: Sequence[Slip], allow: frozenset[str], limit: float
     ) -> list[Explanation]:
         """The shortest explanations under a limit, then a close runner-up of the other kind."""
-        if self.within_cap and (as_shown := self._attempt(0, None, 0)):
+        if self.within_cap and (as_shown := self._attempt(0, None, self._short[0])):
             return [as_shown]
-        found: list[Explanation] = []
-        for cost, slip, depth in sorted(self._attempts(carried, allow), key=lambda a: a[0]):
-            if cost > (found[0].cost + RUNNER_UP if found else limit):
-                break
-            if found and cost > found[0].cost and bool(slip) == bool(found[0].slip):
+        found: dict[Slip | None, Explanation] = {}
+        for least, base, slip, stage in sorted(self._attempts(carried, allow), key=itemgetter(0)):
+            best, is_short = min(found.values(), key=_cost, default=None), stage.depth <= _SHORT
+            if least > (
+                limit if not best else _worth_naming(best, slip) if is_short else best.cost
+            ):
                 continue
-            if explanation := self._attempt(cost, slip, depth):
-                found.append(explanation)
-        return found
+            if slip in found and (found[slip].cost <= least or not is_short):
+                continue
+            explanation = self._attempt(base, slip, stage)
+            if explanation and explanation.cost <= (found[slip].cost if slip in found else limit):
+                found[slip] = explanation
+        ranked = sorted(found.values(), key=_cost)
+        return [each for each in ranked if each.cost <= _worth_naming(ranked[0], each.slip)]
 
     def _attempts(
         self, carried: Sequence[Slip], allow: frozenset[str]
-    ) -> Iterator[tuple[float, Slip | None, int]]:
-        """Each cost, mistake and number of roundings to try."""
+    ) -> Iterator[tuple[float, float, Slip | None, Stage]]:
+        """The least that an attempt can cost, the mistake's share of it, the mistake, the stage."""
         target, plans = self.target, list[tuple[float, Slip | None, int]]()
         if self.within_cap:
             plans.append((0, None, LONGEST))
-        else:  # Rounding too early is a fault, and so costs one more.
-            plans.append((1, None, LONGEST if self._is_in_reach() else 0))
-        plans += [(MISTAKE_COST, earlier, SHORT) for earlier in carried]
+        elif self._is_in_reach():  # Rounding too early is a fault, and so costs one more.
+            plans.append((1, None, 4))
+        plans += [(MISTAKE_COST, earlier, 3) for earlier in carried]
         right = self._distance([float(part) for part in target.exact_parts])
         for mistake, exact, floats in self.workings.slips(target.parts):
-            if self._distance(floats) <= 0.06 * self._size(floats) and target.is_within_cap(exact):
-                # Long rounding can reach most nearby digits, so the mistake must do the main part.
-                is_main = self._distance(floats) <= right / 4
-                base = ALLOWED_COST if mistake.cause in allow else MISTAKE_COST
-                plans.append((base, mistake, LONGEST if is_main or base < 1 else 1))
-        for base, slip, deepest in plans:
-            for depth in range(1 + (min(deepest, 1) if target.by_software else deepest)):
-                yield base + depth, slip, depth
+            gap, size = self._distance(floats), self._size(floats)
+            if gap > 0.06 * size or not target.is_within_cap(exact):
+                continue
+            if mistake.cause in allow:
+                plans.append((ALLOWED_COST, mistake, LONGEST))
+            else:
+                plans.append((MISTAKE_COST, mistake, _roundings_beside_mistake(gap, right, size)))
+        for base, slip, most in plans:
+            most = min(most, 1) if target.by_software else most
+            for stage in (*self._short, *self._long):
+                if (least := min(stage.depth, _SHORT + 1)) <= most:
+                    yield base + least, base, slip, stage._replace(most=min(stage.most, most))
 
     def _distance(self, parts: Sequence[float]) -> float:
         """How far the printed digits are from what these parts give."""
@@ -147,97 +127,114 @@ class Search:
     def _is_in_reach(self) -> bool:
         """Whether rounding could move the result so far, going by its largest single effects."""
         exact, reach = [float(part) for part in self.target.exact_parts], 0.0
-        for part, value, habit in zip(self.target.parts, exact, self._mixed, strict=True):
+        for part, value, habit in zip(self.target.parts, exact, self._short[1].habits, strict=True):
             ways = self.workings.hand(habit, None).ways(part, 1)
-            reach += 3 * max((abs(way.value - value) for way in ways), default=0)
+            reach += 3 * max(value - ways[0].value, ways[-1].value - value)
         return self._distance(exact) <= reach
 
-    def _attempt(self, cost: float, slip: Slip | None, depth: int) -> Explanation | None:
-        found = self.with_roundings(cost, slip, depth, self.target.readings)
+    def _attempt(self, base: float, slip: Slip | None, stage: Stage) -> Explanation | None:
+        by_hand = self._by_hand(base, slip, stage, self.target.readings)
+        if not self.workings.givens or stage.depth not in (1, 2):
+            return by_hand
         # Behind a printout's rounded givens stands software, not a calculation by hand.
         is_printout = "se_fit" in self.workings.givens
-        if depth in (1, 2) and self.workings.givens and (is_printout or not found):
-            return self._from_unrounded_givens(cost, slip, t_from_table=depth == 2) or found
-        if found and depth == 1 and oddness(found.ways) >= 2:
-            # The verdict is settled, but two usual roundings are a likelier story than one odd one.
-            longer = self.with_roundings(cost, slip, 2, [self.target.direct])
-            return longer if longer and oddness(longer.ways) < oddness(found.ways) else found
-        return found
+        if by_hand and by_hand.cost <= base + stage.depth and not is_printout:
+            return by_hand
+        return self._from_unrounded_givens(base, slip, stage) or by_hand
 
-    def with_roundings(
-        self, cost: float, slip: Slip | None, depth: int, readings: Sequence[Reading]
-    ) -> Explanation | None:
-        if self.target.by_software:
-            readings = [reading for reading in readings if reading.cost == depth]
-        for habits in [self._mixed, *(self._long if depth > SHORT else ())]:
-            hands = [self.workings.hand(habit, slip) for habit in habits]
-            if found := self._confirmed(cost, slip, hands, depth, readings):
-                return found
-        return None
+    def is_truncated(self) -> bool:
+        return bool(self._by_hand(0, None, self._short[0], [self.target.truncated]))
 
     def with_coarse_rounding(self) -> Explanation | None:
         """One step cut to fewer than the three digits that are honest."""
-        hands = [self.workings.hand(Habit((2,), exact_steps=_SUMS), None)] * len(self.target.parts)
-        return self._confirmed(0, None, hands, 1, [self.target.direct])
+        habits = [Habit((2,), exact_steps=_SUMS)] * len(self.target.parts)
+        return self._by_hand(0, None, Stage(habits, 1, 1), [self.target.direct])
 
-    def _confirmed(
-        self,
-        cost: float,
-        slip: Slip | None,
-        hands: Sequence[Hand],
-        depth: int,
-        readings: Sequence[Reading],
+    def _by_hand(
+        self, base: float, slip: Slip | None, stage: Stage, readings: Sequence[Reading]
     ) -> Explanation | None:
-        """The likeliest way with `depth` roundings that the oracle confirms."""
-        candidates = [
-            (oddness(ways) + 1.5 * reading.cost, ways, reading)
+        """The shortest way that the oracle confirms and, of those, the least unusual."""
+        hands = [self.workings.hand(habit, slip) for habit in stage.habits]
+        depth = 0 if self.target.by_software else stage.depth
+        hits = [
+            (sum(way.depth for way in ways) + reading.cost, ways, reading)
             for reading in readings
-            if depth >= reading.cost
-            for ways in islice(self._hits(hands, depth - reading.cost, reading), 200)
+            if reading.cost <= stage.most
+            for ways in self._hits(hands, depth, reading)
         ]
-        for score, ways, reading in sorted(candidates, key=lambda candidate: candidate[0])[:20]:
+        ranked = [
+            (_length(ways, reading), oddness(ways) + 1.5 * reading.cost, ways, reading)
+            for _, ways, reading in nsmallest(_MOST_COMPARED, hits, key=itemgetter(0))
+        ]
+        for length, score, ways, reading in sorted(ranked, key=itemgetter(0, 1)):
             with suppress(OracleError):
-                parts = [hand.replay(way) for hand, way in zip(hands, ways, strict=True)]
-                if score < math.inf and self.target.is_hit(parts, reading):
-                    return Explanation(cost, slip, hands[-1], ways, reading.note)
+                if int(length) <= stage.most and score < math.inf:
+                    parts = [hand.replay(way) for hand, way in zip(hands, ways, strict=True)]
+                    if self.target.is_hit(parts, reading):
+                        return Explanation(base + length, slip, hands[-1], ways, reading.note)
         return None
 
     def _hits(self, hands: Sequence[Hand], depth: int, reading: Reading) -> Iterator[Sequence[Way]]:
         target, ranges = self.target, reading.floats
         # A printed step is rounded by its printing, and not once more.
         written = target.has_ends
-        if len(hands) == 1:
-            yield from (
-                [way] for way in hands[0].between(target.parts[0], depth, *ranges[0], False)
-            )
-            return
         centre_range = (-math.inf, math.inf) if written else ranges[0]
         if written and len(ranges) == 2:
             centre_range = (ranges[0][0] + ranges[1][0]) / 2, (ranges[0][1] + ranges[1][1]) / 2
-        for centre_depth in range(depth + 1):
-            centres = hands[0].between(target.parts[0], centre_depth, *centre_range, written)
-            for centre in centres[:: 1 + len(centres) // _MAX_CENTRES]:
-                low, high = -math.inf, math.inf
-                for (on_centre, sign), ends in zip(target.weights, ranges, strict=True):
-                    if sign:
-                        a, b = (sign * (end - on_centre * centre.value) for end in ends)
-                        slack = 1e-15 * abs(centre.value)
-                        low, high = max(low, min(a, b) - slack), min(high, max(a, b) + slack)
-                margins = hands[1].between(
-                    target.parts[1], depth - centre_depth, low, high, written
-                )
+        centres = hands[0].between(target.parts[0], depth, *centre_range, written)
+        if len(hands) == 1:
+            yield from ([way] for way in centres)
+            return
+        needs = [(centre, *self._margin_range(centre.value, ranges)) for centre in centres]
+        if not needs:
+            return
+        widest = min(need[1] for need in needs), max(need[2] for need in needs)
+        if hands[1].between(target.parts[1], depth, *widest, written):
+            for centre, low, high in needs:
+                margins = hands[1].between(target.parts[1], depth, low, high, written)
                 yield from ([centre, margin] for margin in margins)
 
+    def _margin_range(
+        self, centre: float, ranges: Sequence[tuple[float, float]]
+    ) -> tuple[float, float]:
+        low, high, slack = -math.inf, math.inf, 1e-15 * abs(centre)
+        for (on_centre, sign), ends in zip(self.target.weights, ranges, strict=True):
+            if sign:
+                a, b = sorted(sign * (end - on_centre * centre) for end in ends)
+                low, high = max(low, a - slack), min(high, b + slack)
+        return low, high
+
     def _from_unrounded_givens(
-        self, cost: float, slip: Slip | None, t_from_table: bool
+        self, base: float, slip: Slip | None, stage: Stage
     ) -> Explanation | None:
-        hand = self.workings.hand(self._mixed[-1], slip)
+        """At depth 2, t comes from a table as well."""
+        hand = self.workings.hand(stage.habits[-1], slip)
         sheet = hand.sheet
         starts: list[dict[str, Fraction]] = [{}]
-        if t_from_table:
+        if stage.depth == 2:
             uses_t = "t" in sheet.route.sources[self.target.parts[-1]]
-            starts = [{"t": hand.replay(way)} for way in hand.ways("t", 1)] if uses_t else []
+            tables = [way for way in hand.ways("t", 1) if way.how] if uses_t else []
+            starts = [{"t": hand.replay(way)} for way in tables]
         for start in starts:
             if values := unrounded(sheet.replace(start), self.workings.givens, self.target):
+                cost = base + stage.depth
                 return Explanation(cost, slip, hand, (), unrounded={**values, **start})
         return None
+
+
+def _worth_naming(best: Explanation, slip: Slip | None) -> float:
+    """The highest cost at which another explanation is mentioned beside the best."""
+    return best.cost + RUNNER_UP * (bool(slip) != bool(best.slip))
+
+
+def _length(ways: Sequence[Way], reading: Reading) -> float:
+    """Each rounding costs one. But few people round only a step that is seldom written down."""
+    length = len(rounded_steps(ways)) + reading.cost
+    return SELDOM_COST if length == 1 and oddness(ways) >= 2 else length
+
+
+def _roundings_beside_mistake(gap: float, gap_of_right: float, size: float) -> int:
+    """Rounding can reach most nearby digits, so the mistake itself must come very close."""
+    if gap <= gap_of_right / 20:
+        return LONGEST
+    return 2 if gap <= gap_of_right / 4 else int(gap <= size / 1000)

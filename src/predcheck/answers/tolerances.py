@@ -51,7 +51,7 @@ def _tolerance(solution: Solution, step: str, decimals: int | None) -> Fraction:
     def extremes(name: str) -> tuple[Fraction, Fraction]:
         if name not in sheet.route.sources:
             return sheet[name], sheet[name]
-        values = [way.value for cost in range(_MOST_ROUNDINGS) for way in hand.ways(name, cost)]
+        values = [way.value for way in hand.ways(name, _MOST_ROUNDINGS)]
         return Fraction(min(values)), Fraction(max(values))
 
     if interval:

@@ -10,8 +10,9 @@ from ..claims import Verdict
 from ..mistakes import Slip
 from ..printed import Printed
 from .remarks import calculation, difference, sentence
-from .search import Explanation, Search, Workings
+from .search import Explanation, Search
 from .targets import Target
+from .workings import Workings
 
 MAX_CAUSES = 3
 FLOAT64_ERROR = Fraction(1, 10**12)
@@ -116,7 +117,7 @@ def _last_resort(search: Search) -> Ruling:
         return blame("reversed")
     if target.is_converted and all(map(Printed.admits, target.printed, target.exact)):
         return blame("wrong-scale", "These are the model's own values.")
-    if search.with_roundings(0, None, 0, [target.truncated]):
+    if search.is_truncated():
         return blame("truncated")
     if _is_typo(target.printed, right):
         return blame("typo")

@@ -9,7 +9,10 @@ from predcheck_oracle.formulas import Formula
 
 from ..printed import Printed, power_of_ten
 
-_USUALLY_WRITTEN = ("t", "se_fit", "se_pred", "fit", "s", "slope", "intercept", "mse", "x_mean")
+_USUALLY_WRITTEN = {
+    *("x_mean", "y_mean", "sxx", "slope", "intercept", "mse", "s", "fit", "leverage"),
+    *("ci_margin", "pi_margin"),
+}
 
 
 class Habit(NamedTuple):
@@ -17,7 +20,6 @@ class Habit(NamedTuple):
 
     digits: Sequence[int] = ()
     place: int | None = None
-    depth: int = 10  # The most roundings on the way to one step, besides those of t.
     exact_steps: frozenset[str] = frozenset()  # These may be rounded, but not their inputs.
     table_places: Sequence[int] = (-3, -2, -4)
     table_rows: Sequence[int] = (30, 40, 50, 60, 80, 100, 120)
@@ -60,6 +62,7 @@ class Way(NamedTuple):
     step: str
     how: Printed | Formula | Rounding | None
     inputs: tuple["Way", ...] = ()
+    depth: int = 0  # The roundings on the way, each counted as often as it is used.
 
     @property
     def table_row(self) -> int | None:
@@ -79,7 +82,11 @@ def roundings(way: Way, places: Iterable[int], row: int | None = None) -> Iterat
         scaled = way.value / unit
         low, high = math.ceil(scaled - 0.5 - 1e-9), math.floor(scaled + 0.5 + 1e-9)
         for units in range(low, high + 1):  # Two of them for a tie.
-            yield Way(units * unit, way.step, Rounding(units, place, row), (way,))
+            yield Way(units * unit, way.step, Rounding(units, place, row), (way,), way.depth + 1)
+
+
+def rounded_steps(ways: Sequence[Way]) -> set[str]:
+    return {way.step for part in ways for way in part.written() if isinstance(way.how, Rounding)}
 
 
 def oddness(ways: Sequence[Way]) -> float:
@@ -87,11 +94,17 @@ def oddness(ways: Sequence[Way]) -> float:
     total, values = 0.0, dict[str, float]()
     for way in (step for part in ways for step in part.written()):
         if not isinstance(way.how, Rounding):
-            total += 0.1
-        elif not math.isclose(values.setdefault(way.step, way.value), way.value, rel_tol=1e-12):
-            return math.inf
-        elif way.step == "t":
-            total += (0.5 if way.how.place == -3 else 1) + (0.5 if way.how.row else 0)
+            total += 0.01
+        elif way.step in values:
+            if not math.isclose(values[way.step], way.value, rel_tol=1e-12):
+                return math.inf
         else:
-            total += 0.8 if way.step.startswith("se_") else 1 if way.step in _USUALLY_WRITTEN else 2
+            values[way.step] = way.value
+            total += _oddness(way.step, way.how)
     return total
+
+
+def _oddness(step: str, rounding: Rounding) -> float:
+    if step == "t":
+        return (0.5 if rounding.place == -3 else 0.9) + (0.5 if rounding.row else 0)
+    return 0.8 if step.startswith("se_") else 1 if step in _USUALLY_WRITTEN else 2

@@ -100,10 +100,12 @@ CHAIN = formulas("""
 """)
 
 # Other ways to the same steps that textbooks teach.
-ALTERNATIVES = formulas("""
+SUMS_FROM_MEANS = formulas("""
     sxx = sum_xx - n * x_mean**2
     sxy = sum_xy - n * x_mean * y_mean
     syy = sum_yy - n * y_mean**2
+""")
+ALTERNATIVES = SUMS_FROM_MEANS + formulas("""
     ssr = slope * sxy
     ssr = slope**2 * sxx
     ssr = r**2 * syy

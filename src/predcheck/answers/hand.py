@@ -138,15 +138,16 @@ class Hand:
         formula = self._rules_of(step)[0].formula
         for t in filter(_value, self.ways("t", min(depth, 2))):
             ends = sorted((low / t.value, high / t.value))
-            for se in self.between(formula.inputs[1], depth, *ends, written=True):
+            for se in self.between(formula.inputs[1], depth, ends[0], ends[1], True):
                 yield Way(t.value * se.value, step, formula, (t, se), t.depth + se.depth)
         if written and depth and 0 < low < high < math.inf:
             for place in self.habit.places(high):
                 unit = 10.0**place
                 first, last = math.ceil(low / unit - 1e-9), math.floor(high / unit + 1e-9)
-                ends = [(first - 0.5) * unit, (last + 0.5) * unit]
-                for way in self.between(step, depth, *ends, written=False) if first <= last else ():
-                    yield from roundings(way, [place])
+                if first <= last:
+                    sources = (first - 0.5) * unit, (last + 0.5) * unit
+                    for way in self.between(step, depth, *sources, False):
+                        yield from roundings(way, [place])
 
     def replay(self, way: Way) -> Fraction:
         """The way's value in the oracle's arithmetic."""

@@ -51,6 +51,9 @@ def calculation(explanation: Explanation, target: Target) -> str:
         for part in ways
         for way in part.written()
     )
+    if explanation.hand.habit.means_first:
+        means = [f"{m} = {brief(sheet[m], 17)}" for m in ("x_mean", "y_mean") if m in sheet]
+        written = dict.fromkeys([f"sums of squares formed from {_listed(means)}", *written])
     text = _number(ways[0], digits)
     if len(ways) == 2:
         margin = ways[1].inputs[0] if isinstance(ways[1].how, Rounding) else ways[1]

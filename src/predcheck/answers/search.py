@@ -15,7 +15,7 @@ from ..printed import magnitude
 from .givens import unrounded
 from .hand import Hand
 from .targets import Reading, Target
-from .ways import Habit, Way, oddness, rounded_steps
+from .ways import FORMED_EXACTLY, Habit, Way, oddness, rounded_steps
 from .workings import Workings
 
 MISTAKE_COST = 1.9  # A little less than two roundings.
@@ -29,8 +29,7 @@ _cost = attrgetter("cost")
 
 # Longer calculations keep to one precision, or else do not round on the way to SSE. With both
 # free, the cancellation in Syy - SSR could produce nearly any number.
-_SUMS = frozenset(["sxx", "sxy", "syy"])
-_SUMS_AND_SSE = _SUMS | {"sse"}
+_UP_TO_SSE = FORMED_EXACTLY | {"sse"}
 
 
 class Explanation(NamedTuple):
@@ -61,12 +60,14 @@ class Search:
         digits = [
             range(3, min(max(magnitude(p) - place + 1, 3), 7) + 2) for p in target.exact_parts
         ]
-        mixed = [Habit(each, exact_steps=_SUMS) for each in digits]
+        mixed = [Habit(each) for each in digits]
         self._short = [Stage(mixed, 0, 0), Stage(mixed, 1, 3), Stage(mixed, 2, 3)]
         uniform = [Habit((count,)) for count in range(3, 7)]
         uniform += [Habit(place=p) for p in range(min(-1, place + 1), min(-2, place) - 4, -1)]
+        if "sum_xx" in workings.solution.sheet.given:
+            uniform += [habit._replace(means_first=True) for habit in uniform]
         self._long = [Stage([habit] * len(digits), 5, LONGEST) for habit in uniform]
-        loose = [Habit(each, exact_steps=_SUMS_AND_SSE) for each in digits]
+        loose = [Habit(each, exact_steps=_UP_TO_SSE) for each in digits]
         self._long.append(Stage(loose, 3, LONGEST))
 
     def best(
@@ -112,7 +113,8 @@ class Search:
         for base, slip, most in plans:
             most = min(most, 1) if target.by_software else most
             for stage in (*self._short, *self._long):
-                if (least := min(stage.depth, _SHORT + 1)) <= most:
+                least = min(stage.depth, _SHORT + 1)
+                if least <= most and not (slip and stage.habits[0].means_first):
                     yield base + least, base, slip, stage._replace(most=min(stage.most, most))
 
     def _distance(self, parts: Sequence[float]) -> float:
@@ -133,7 +135,9 @@ class Search:
         return self._distance(exact) <= reach
 
     def _attempt(self, base: float, slip: Slip | None, stage: Stage) -> Explanation | None:
-        by_hand = self._by_hand(base, slip, stage, self.target.readings)
+        is_plain = stage.depth > _SHORT and not self.target.is_converted
+        readings = [self.target.direct] if is_plain else self.target.readings
+        by_hand = self._by_hand(base + 2 * stage.habits[0].means_first, slip, stage, readings)
         if not self.workings.givens or stage.depth not in (1, 2):
             return by_hand
         # Behind a printout's rounded givens stands software, not a calculation by hand.
@@ -147,7 +151,7 @@ class Search:
 
     def with_coarse_rounding(self) -> Explanation | None:
         """One step cut to fewer than the three digits that are honest."""
-        habits = [Habit((2,), exact_steps=_SUMS)] * len(self.target.parts)
+        habits = [Habit((2,))] * len(self.target.parts)
         return self._by_hand(0, None, Stage(habits, 1, 1), [self.target.direct])
 
     def _by_hand(
@@ -156,12 +160,15 @@ class Search:
         """The shortest way that the oracle confirms and, of those, the least unusual."""
         hands = [self.workings.hand(habit, slip) for habit in stage.habits]
         depth = 0 if self.target.by_software else stage.depth
-        hits = [
-            (sum(way.depth for way in ways) + reading.cost, ways, reading)
-            for reading in readings
-            if reading.cost <= stage.most
-            for ways in self._hits(hands, depth, reading)
-        ]
+        try:
+            hits = [
+                (sum(way.depth for way in ways) + reading.cost, ways, reading)
+                for reading in readings
+                if reading.cost <= stage.most
+                for ways in self._hits(hands, depth, reading)
+            ]
+        except OracleError:  # Rounded means can make a sum of squares negative.
+            return None
         ranked = [
             (_length(ways, reading), oddness(ways) + 1.5 * reading.cost, ways, reading)
             for _, ways, reading in nsmallest(_MOST_COMPARED, hits, key=itemgetter(0))

@@ -15,12 +15,11 @@ from ..mistakes import slips
 from ..printed import Printed, magnitude, power_of_ten, to_digits
 from .hand import Hand
 from .judge import Judge
-from .ways import Habit
+from .ways import FORMED_EXACTLY, Habit
 
 # t from a three-decimal table, and steps to four digits. Sums of squares are rounded once they
 # are formed: a difference of four-digit sums can be all error, and no tolerance should cover that.
-_SUMS = frozenset(["sxx", "sxy", "syy", "sse"])
-_USUAL = Habit((4,), table_places=(-3,), table_rows=(), exact_steps=_SUMS)
+_USUAL = Habit((4,), table_places=(-3,), table_rows=(), exact_steps=FORMED_EXACTLY | {"sse"})
 _MOST_ROUNDINGS = 14
 
 

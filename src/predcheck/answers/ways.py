@@ -9,6 +9,7 @@ from predcheck_oracle.formulas import Formula
 
 from ..printed import Printed, power_of_ten
 
+FORMED_EXACTLY = frozenset(["x_mean", "y_mean", "sxx", "sxy", "syy"])
 _USUALLY_WRITTEN = {
     *("x_mean", "y_mean", "sxx", "slope", "intercept", "mse", "s", "fit", "leverage"),
     *("ci_margin", "pi_margin"),
@@ -20,7 +21,8 @@ class Habit(NamedTuple):
 
     digits: Sequence[int] = ()
     place: int | None = None
-    exact_steps: frozenset[str] = frozenset()  # These may be rounded, but not their inputs.
+    exact_steps: frozenset[str] = FORMED_EXACTLY  # These may be rounded, but not their inputs.
+    means_first: bool = False  # The means are rounded, and all the sums are formed from them.
     table_places: Sequence[int] = (-3, -2, -4)
     table_rows: Sequence[int] = (30, 40, 50, 60, 80, 100, 120)
 

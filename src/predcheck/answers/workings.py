@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from predcheck_oracle import OracleError
+from predcheck_oracle import OracleError, Worksheet
+from predcheck_oracle.formulas import SUMS_FROM_MEANS
 from predcheck_oracle.questions import Solution
 
 from ..mistakes import Slip, slips
-from ..printed import Printed
+from ..printed import Printed, round_to
 from .hand import Hand
 from .ways import Habit
 
@@ -30,9 +31,23 @@ class Workings:
             self._hands[habit, slip] = (
                 Hand(slip.sheet, habit, {}, self.hand(habit, None), slip.swaps)
                 if slip
-                else Hand(self.solution.sheet, habit, self._shown)
+                else Hand(self._sheet_for(habit), habit, self._shown)
             )
         return self._hands[habit, slip]
+
+    def _sheet_for(self, habit: Habit) -> Worksheet:
+        sheet = self.solution.sheet
+        if not habit.means_first:
+            return sheet
+        means = {
+            step: Fraction(round_to(sheet[step], place))
+            for step in ("x_mean", "y_mean")
+            if sheet.get(step)
+            for place in habit.places(float(sheet[step]))
+        }
+        sheet = sheet.replace(means)
+        sums = [f for f in SUMS_FROM_MEANS if all(name in sheet for name in f.inputs)]
+        return sheet.replace({formula.step: sheet.evaluate(formula) for formula in sums})
 
     def slips(self, parts: Sequence[str]) -> list[tuple[Slip, list[Fraction], list[float]]]:
         """The mistakes that change these parts, and what they change them to."""

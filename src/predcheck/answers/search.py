@@ -15,11 +15,11 @@ from ..printed import magnitude
 from .givens import unrounded
 from .hand import Hand
 from .targets import Reading, Target
-from .ways import FORMED_EXACTLY, Habit, Way, oddness, rounded_steps
+from .ways import FORMED_EXACTLY, Habit, Way, line_behind_sse, oddness, rounded_steps
 from .workings import Workings
 
 MISTAKE_COST = 1.9  # A little less than two roundings.
-SELDOM_COST = 1.95  # For one rounding alone, of a step that people seldom write down.
+SELDOM_COST = 2  # For one rounding alone, of a step that people seldom write down.
 ALLOWED_COST = 0.9  # For a mistake that the key allows.
 RUNNER_UP = 0.96
 LONGEST = 14
@@ -175,8 +175,13 @@ class Search:
         ]
         for length, score, ways, reading in sorted(ranked, key=itemgetter(0, 1)):
             with suppress(OracleError):
-                if int(length) <= stage.most and score < math.inf:
+                if len(rounded_steps(ways)) + reading.cost <= stage.most and score < math.inf:
                     parts = [hand.replay(way) for hand, way in zip(hands, ways, strict=True)]
+                    if len(ways) == 2 and (line := line_behind_sse(ways[1])):
+                        # Who rounds the line on the way to SSE has no other line for the fit.
+                        steps = {way.step: hands[0].replay(way) for way in ways[0].written()}
+                        steps |= {way.step: hands[1].replay(way) for way in line}
+                        parts[0] = hands[0].sheet.replace(steps)[ways[0].step]
                     if self.target.is_hit(parts, reading):
                         return Explanation(base + length, slip, hands[-1], ways, reading.note)
         return None

@@ -91,6 +91,13 @@ def rounded_steps(ways: Sequence[Way]) -> set[str]:
     return {way.step for part in ways for way in part.written() if isinstance(way.how, Rounding)}
 
 
+def line_behind_sse(way: Way) -> list[Way]:
+    """The rounded steps from which SSR was computed on this way."""
+    if way.step == "ssr" and isinstance(way.how, Formula):
+        return [step for step in way.written() if step.step in ("sxx", "sxy", "slope")]
+    return [step for part in way.inputs for step in line_behind_sse(part)]
+
+
 def oddness(ways: Sequence[Way]) -> float:
     """How unusual a choice of roundings is. Nobody writes one step down in two ways."""
     total, values = 0.0, dict[str, float]()

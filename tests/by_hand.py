@@ -3,8 +3,9 @@
 from types import SimpleNamespace
 
 import numpy as np
-from conftest import BOILING, MORTALITY
 from scipy import stats
+
+from conftest import BOILING, MORTALITY
 
 PRESSURE, BOILING_POINT = np.loadtxt(BOILING, delimiter=",", skiprows=1, unpack=True)
 LATITUDE, DEATHS = np.loadtxt(MORTALITY, delimiter=",", skiprows=1, usecols=(1, 2), unpack=True)

@@ -4,12 +4,10 @@ import json
 from contextlib import suppress
 
 import pytest
-from conftest import BOILING, ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_notes import DOCUMENTS, SUMMARY
-from test_tables import SAVED
 
+from conftest import BOILING, ROOT
 from predcheck.answers.grading import Grader
 from predcheck.checking import check
 from predcheck.claims import InputError
@@ -22,6 +20,8 @@ from predcheck.suite.cases import REQUIRED
 from predcheck.suite.runner import Options, vector_jobs, verify
 from predcheck.suite.subjects import FunctionSubject
 from predcheck.suite.vectors import ReplyFile
+from test_notes import DOCUMENTS, SUMMARY
+from test_tables import SAVED
 
 EXAMPLES = ROOT / "docs" / "examples"
 numbers = st.sampled_from(

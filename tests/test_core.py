@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from by_hand import BOILING_POINT, PRESSURE
 from scipy import stats
 
 import predcheck
 import predcheck_oracle as oracle
+from by_hand import BOILING_POINT, PRESSURE
 
 X, Y = np.arange(1.0, 6), np.array([3.0, 4, 8, 9, 11])
 

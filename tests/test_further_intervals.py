@@ -5,10 +5,10 @@ import math
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from by_hand import BOILING_POINT, PRESSURE, solve
 from scipy import optimize, stats
 
 import predcheck_oracle as oracle
+from by_hand import BOILING_POINT, PRESSURE, solve
 
 LINE, HAND = oracle.fit(PRESSURE, BOILING_POINT, digits=20), solve()
 WEAK = [1, 2, 3, 4, 5], [2.0, 1.0, 4.0, 2.5, 3.5]

@@ -5,6 +5,7 @@ import io
 
 import openpyxl
 import pytest
+
 from by_hand import DEATHS, LATITUDE, PRESSURE, pair, solve
 from conftest import BOILING, MORTALITY
 

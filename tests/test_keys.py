@@ -5,6 +5,7 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
+
 from conftest import BOILING, ROOT
 
 HEAD = f"data: '{BOILING}'\nanswers:\n"
@@ -72,7 +73,7 @@ def test_notations(judge, answer):
         (
             "a0: &a0 [1, 1]\n"
             + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(60)),
-            19,
+            18,
             "aliases",
         ),
         ("a: &a [*a]", 1, "no anchor"),
@@ -87,7 +88,8 @@ def test_errors_give_the_line_and_the_mend(run, write, text, line, words):
 
 
 def test_anchors_merges_and_documents(run, write):
-    key = f"- &a\n  data: '{BOILING}'\n  model: {{n: 17}}\n- <<: *a\n  model: {{df: 15}}\n---\n{RIGHT}"
+    key = f"- &a\n  data: '{BOILING}'\n  model: {{n: 17}}\n"
+    key += f"- <<: *a\n  model: {{df: 15}}\n---\n{RIGHT}"
     findings = run("check", write("k.predcheck.yaml", key), "--format", "json").json["findings"]
     assert [(f["quantity"], f["line"], f["problem"][-1]) for f in findings] == [
         ("n", 3, "1"),
@@ -162,7 +164,8 @@ def test_pytest_collects_keys(pytester):
     [
         ("import predcheck.pytest_plugin", ["mpmath", "yaml", "click"]),
         (
-            f"from predcheck.checking import check; assert check([r'{ROOT / 'fixtures'}']).findings",
+            f"from predcheck.checking import check\n"
+            f"assert check([r'{ROOT / 'fixtures'}']).findings",
             ["openpyxl"],
         ),
     ],

@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from conftest import BOILING, MORTALITY
 
+from conftest import BOILING, MORTALITY
 from predcheck.checking import check
 
 FIELDS = f"predcheck: {{data: '{BOILING}'}}"
@@ -72,11 +72,13 @@ def test_notations(notes, notation):
     [
         ("At 27 the 95% CI is (206.37, 206.92) and the PI is (205.66, 207.63).", "correct correct"),
         (
-            "At 27, the 95% confidence and prediction intervals are (206.37, 206.92) and (205.66, 207.63).",
+            "At 27, the 95% confidence and prediction intervals are "
+            "(206.37, 206.92) and (205.66, 207.63).",
             "correct correct",
         ),
         (
-            "At 27, the 95% prediction and confidence intervals are (206.37, 206.92) and (205.66, 207.63).",
+            "At 27, the 95% prediction and confidence intervals are "
+            "(206.37, 206.92) and (205.66, 207.63).",
             "wrong wrong",
         ),
         ("The 95% PIs at 27 and 32 are (205.7, 207.6) and (215.0, 217.3).", "correct correct"),
@@ -104,7 +106,8 @@ def test_notations(notes, notation):
             "correct wrong",
         ),
         (
-            "| Pressure | Interval type | Lower | Upper |\n|-|-|-|-|\n| 27 | confidence | 205.66 | 207.63 |",
+            "| Pressure | Interval type | Lower | Upper |\n|-|-|-|-|\n"
+            "| 27 | confidence | 205.66 | 207.63 |",
             "wrong",
         ),
     ],
@@ -153,7 +156,8 @@ DOCUMENTS = {
     "n.txt": f"{COMMENT}{PROSE}\n{CALL}{PI_TABLE}",
     "n.Rmd": f"{COMMENT}\n{PROSE}\n\n```{{r}}\n{CALL}```\n\n```\n{PI_TABLE}```",
     "n.html": f"{COMMENT}<p\n>{PROSE}</p><pre><code>{CALL}</code></pre>\n<pre>{PI_TABLE}</pre>",
-    "n.tex": f"% {FIELDS}\n\\section{{A}}\n{PROSE.replace('%', chr(92) + '%')}\n\\begin{{verbatim}}\n{CALL}{PI_TABLE}\\end{{verbatim}}",
+    "n.tex": f"% {FIELDS}\n\\section{{A}}\n{PROSE.replace('%', chr(92) + '%')}\n"
+    f"\\begin{{verbatim}}\n{CALL}{PI_TABLE}\\end{{verbatim}}",
     "n.ipynb": notebook(PROSE, CALL, PI_TABLE),
 }
 
@@ -191,7 +195,8 @@ def test_lost_line_breaks(notes):
 
 
 def test_the_models_numbers(notes):
-    anova = "          Df Sum Sq Mean Sq F value    Pr(>F)\nPressure   1 527.82  527.82  2677.1 < 2.2e-16 ***\nResiduals 15   2.96    0.20\n"
+    anova = "          Df Sum Sq Mean Sq F value    Pr(>F)\n"
+    anova += "Pressure   1 527.82  527.82  2677.1 < 2.2e-16 ***\nResiduals 15   2.96    0.20\n"
     findings = notes(SUMMARY + anova, "n.txt")
     assert [finding.verdict for finding in findings] == ["correct"] * 27
     stale = notes(SUMMARY.replace("0.03676", "0.03678").replace("<2e-16", "3.1e-12"), "n.txt")

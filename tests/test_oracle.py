@@ -7,10 +7,10 @@ from fractions import Fraction
 import mpmath
 import numpy as np
 import pytest
-from by_hand import BOILING_POINT, PRESSURE, solve
 from scipy import stats
 
 import predcheck_oracle as oracle
+from by_hand import BOILING_POINT, PRESSURE, solve
 from predcheck_oracle.distributions import critical_value, two_sided_p
 from predcheck_oracle.formulas import ALTERNATIVES, BACKWARD
 from predcheck_oracle.questions import Model, Question, Solution

@@ -9,9 +9,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from scipy import stats
+
 from by_hand import solve
 from conftest import BOILING
-from scipy import stats
 
 HAND = solve()
 SUMMARIES = ["--given", "n=5,x_mean=3,sxx=10", "--given", "intercept=0.7,slope=2.1,sse=1.9"]
@@ -118,7 +119,7 @@ def test_steps_as_markdown_and_latex(run):
         ([BOILING, "--plot", "p.docx"], "cannot write .docx"),
         (["--given", "n=5", "--at", 1], "also needs"),
         (["--given", "n=5,df=4"], "contradict"),
-        (["--given", "n=5,sx=4"], "Did you mean sxx"),
+        (["--given", "n=5,slop=4"], "Did you mean slope"),
         ([], "Give DATA"),
     ],
 )

@@ -14,18 +14,18 @@ from xml.etree import ElementTree
 import jsonschema
 import pytest
 import yaml
-from conftest import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tools import make_references, make_vectors
 
 import predcheck
+from conftest import ROOT
 from predcheck.checking import check
 from predcheck.core import Line
 from predcheck.suite import strategies, subjects
 from predcheck.suite.cases import REFERENCE, TEXTBOOK, Case, truth_of
 from predcheck.suite.properties import PROPERTIES, Bench, OutOfScope, Violation
 from predcheck.suite.vectors import vectors
+from tools import make_references, make_vectors
 
 FIVE = Case((1.0, 2.0, 3.0, 4.0, 5.0), (3.0, 4.0, 8.0, 9.0, 11.0), 7.0)
 PORTS = ROOT / "docs" / "ports"

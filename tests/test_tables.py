@@ -21,8 +21,10 @@ SAVED = {
     "semicolons": "sep=;\nDose;Mean Yield\n1,5;−4\n2;1.200,5\n3,25;7\n",
     "quoted commas": 'dose,mean_yield\n"1,5",-4\n2,"1200,5"\n"3,25",7\n',
     "thousands": 'dose,mean yield\n1.5,-4\n2,"1,200.5"\n3.25,7',
-    "titles and gaps": "Trial 7, 2024\n,,,\n, dose , ,mean.yield,\n,1.5,,-4,\n,,,\n,2,,1200.5,\n,3.25,,7,\n",
-    "aligned": "site        dose   mean yield\nNew York     1.5   -4\nRome           2   1200.5\nOslo  3.25   7",
+    "titles and gaps": "Trial 7, 2024\n,,,\n, dose , ,mean.yield,\n"
+    ",1.5,,-4,\n,,,\n,2,,1200.5,\n,3.25,,7,\n",
+    "aligned": "site        dose   mean yield\nNew York     1.5   -4\n"
+    "Rome           2   1200.5\nOslo  3.25   7",
     "aligned commas": "dose mean_yield\n1,5 -4\n2 1200,5\n3,25 7",
     "write.csv": '"","dose","mean yield"\n"1",1.5,-4\n"2",2,1200.5\n"3",3.25,7\n',
     "write.table": '"dose" "mean yield"\n"1" 1.5 -4\n"2" 2 1200.5\n"3" 3.25 7\n',

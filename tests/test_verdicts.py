@@ -2,11 +2,12 @@
 
 import math
 
+import numpy as np
 import pytest
-from by_hand import BOILING_POINT, DEATHS, LATITUDE, PRESSURE, pair, solve
-from conftest import BOILING, MORTALITY
 from scipy import stats
 
+from by_hand import BOILING_POINT, DEATHS, LATITUDE, PRESSURE, pair, solve
+from conftest import BOILING, MORTALITY
 from predcheck.mistakes import CATALOGUE
 
 H = solve()
@@ -16,7 +17,10 @@ AIRFREIGHT = "data: {x: [1, 0, 2, 0, 3, 1, 0, 1, 2, 0], y: [16, 9, 17, 12, 22, 1
 EXERCISE_37 = (
     "given: {n: 14, x_mean: 3.0714, sxx: 25.3486, intercept: 48.0130, slope: -2.3298, mse: 1.844}"
 )
-EXERCISE_38 = "given: {n: 20, x_mean: 73.9, sxx: 33991.6, intercept: 0.3299892, slope: 0.0041612, mse: 0.00796}"
+EXERCISE_38 = (
+    "given: {n: 20, x_mean: 73.9, sxx: 33991.6, "
+    "intercept: 0.3299892, slope: 0.0041612, mse: 0.00796}"
+)
 PRINTOUT = "given: {df: 4, s: 4.90345}"
 AT_2 = "at: 2, given: {fit: 14.44, se_fit: 3.11}"
 
@@ -104,9 +108,11 @@ MISTAKES = {
     "x-y-swapped": pi(SWAPPED.se_pred**2, fit=SWAPPED.fit),
     "wrong-x0": pi(AT_MEAN.se_pred**2, fit=AT_MEAN.fit),
     "not-simultaneous": pi() + ", simultaneous: scheffe, family: 3",
-    "inverse-approximated": f"observed: {H.fit}, x_interval: {pair(29, H.t * H.se_pred / H.slope, 5)}",
+    "inverse-approximated": (
+        f"observed: {H.fit}, x_interval: {pair(29, H.t * H.se_pred / H.slope, 5)}"
+    ),
     "rounded-too-early": pi((530.782353 - 278**2 / H.sxx) / 15 * (1 + H.h), fit=H.fit),
-    "truncated": "at: 27, pi: [205.6589, 207.6302]",
+    "truncated": "x_mean: 25.058",
     "typo": "at: 27, pi: [205.6590, 207.3603]",
     "reversed": "at: 27, pi: [207.6303, 205.6590]",
     "wrong-scale": pi() + ", times: 2",
@@ -128,7 +134,7 @@ def test_every_mistake_in_a_formula_has_a_test():
 def test_a_remark_names_the_numbers(judge):
     (finding,) = judge(pi(t=1.96))
     assert "uses z = 1.960 where t(15) = 2.131" in finding.explanation
-    assert "× 0.479318" in finding.explanation
+    assert f"× {H.se_pred:.9f}" in finding.explanation
     assert f"[{', '.join(finding.expected)}]" == pair(H.fit, H.t * H.se_pred, 5)
 
 
@@ -153,7 +159,7 @@ def test_honest_hand_calculations(judge, centre, margin, words):
     ("centre", "margin", "causes"),
     [
         (D.fit, 2.000 * D.se_pred, ("rounded-too-early",)),  # The row for 60 is no neighbour of 47.
-        (D.fit, D.t * 20, ("rounded-too-early",)),
+        (D.fit, D.t * 19 * math.sqrt(1 + D.h), ("rounded-too-early",)),
         (D.fit + 0.7371, 1.3713 * D.t * D.se_pred, ()),
         (D.fit + 0.31371, D.t * D.se_pred, ()),
     ],
@@ -175,8 +181,13 @@ def test_the_cap_is_five_percent_of_the_margin_or_one_percent(judge):
     # 155.3 + 1.90 × 27 is 0.045 off: 16% of the CI's margin and 4.5% of the PI's.
     assert judge("at: 27, fit: 206.600")[0].causes == ("rounded-too-early",)
     assert judge("at: 27, fit: 206.600, pi_margin: 0.99")[0].verdict == "rounded"
-    assert judge("s: 0.44, mse: 0.1936")[0].causes == ("rounded-too-early",)
-    assert judge("s: 0.444, mse: 0.197136")[0].verdict == "rounded"
+    # From the mean as shown, the leverage is 1.9% off at 27, 1.1% at 35 and 0.6% at 45.
+    for at, causes in [(27, ("rounded-too-early",)), (35, ("rounded-too-early",)), (45, ())]:
+        leverage = 1 / 17 + (at - 25) ** 2 / H.sxx
+        findings = judge(f"at: {at}, x_mean: 25, leverage: {leverage:.6f}")
+        assert [finding.causes for finding in findings if finding.quantity == "leverage"] == [
+            causes
+        ]
 
 
 @pytest.mark.parametrize(
@@ -196,8 +207,8 @@ def test_the_cap_is_five_percent_of_the_margin_or_one_percent(judge):
         ("s: 0.38729833462074204", "rounded"),
         ("s: 0.3872983346207417", "correct"),
         ("s: 0.3872983346207416885179265399782399610833", "correct"),
-        ("residual_max: 0.3", "correct"),
-        ("residual_max: 0.4", "wrong"),
+        ("residual_max: 0.4", "correct"),  # The line is 0.9 x, and (4, 4) lies 0.4 above it.
+        ("residual_max: 0.3", "wrong"),
         ("at: 5, extrapolated: yes", "correct"),
         ("at: 4, extrapolated: true", "wrong"),
     ],
@@ -213,10 +224,10 @@ def test_a_number_claims_the_digits_that_it_shows(judge, claim, verdict):
 
 
 def test_rounding_twice(judge):
-    (finding,) = judge("at: 27, fit: 206.65")
+    (finding,) = judge("y_mean: 2.5", head="data: {x: [1, 2, 3], y: [2.34, 2.45, 2.551]}")
     assert finding.verdict == "rounded" and "twice" in finding.explanation
     assert judge("f: 2680")[0].verdict == "rounded"
-    assert judge("f: 2670")[0].verdict == "wrong"
+    assert judge("f: 2640")[0].verdict == "wrong"
 
 
 def test_an_error_is_carried_forward_not_excused(judge):
@@ -275,7 +286,12 @@ def test_one_sided_and_inverse_answers(judge):
         "correct"
     }
     claims = ["2, x_interval: whole line", "2, x_interval: [1, 3]", "20, x_interval: [-inf, inf]"]
-    claims += ["20, x_interval: [-17.1, 14.8]", "20, x_rays: [-17.1, 14.8]"]
+    w = solve([1, 2, 3, 4, 5], [2.0, 1.0, 4.0, 2.5, 3.5], at=3)
+    # Where (20 - fit)² = (t se_pred)², as a quadratic in the distance from the mean of x.
+    k, rise = w.t**2 * w.mse, 20 - w.fit
+    roots = np.roots([w.slope**2 - k / w.sxx, -2 * w.slope * rise, rise**2 - k * (1 + 1 / 5)])
+    ends = "[{:.2f}, {:.2f}]".format(*sorted(3 + roots))
+    claims += [f"20, x_interval: {ends}", f"20, x_rays: {ends}"]
     weak = "data: {x: [1, 2, 3, 4, 5], y: [2.0, 1.0, 4.0, 2.5, 3.5]}"
     findings = judge(*(f"observed: {claim}" for claim in claims), head=weak)
     assert [f.verdict for f in findings] == ["correct", "wrong", "wrong", "wrong", "correct"]

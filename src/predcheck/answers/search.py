@@ -24,6 +24,7 @@ ALLOWED_COST = 0.9  # For a mistake that the key allows.
 RUNNER_UP = 0.96
 LONGEST = 14
 _SHORT = 2
+_ANY = 30  # More oddness than any calculation has.
 _MOST_COMPARED = 60
 _cost = attrgetter("cost")
 
@@ -47,6 +48,7 @@ class Stage(NamedTuple):
     habits: Sequence[Habit]
     depth: int
     most: int  # In the whole calculation.
+    oddest: float = _ANY
 
 
 class Search:
@@ -95,11 +97,11 @@ class Search:
         self, carried: Sequence[Slip], allow: frozenset[str]
     ) -> Iterator[tuple[float, float, Slip | None, Stage]]:
         """The least that an attempt can cost, the mistake's share of it, the mistake, the stage."""
-        target, plans = self.target, list[tuple[float, Slip | None, int]]()
+        target, plans = self.target, list[tuple[float, Slip | None, float]]()
         if self.within_cap:
-            plans.append((0, None, LONGEST))
+            plans.append((0, None, _ANY))
         elif self._is_in_reach():  # Rounding too early is a fault, and so costs one more.
-            plans.append((1, None, 4))
+            plans.append((1, None, 5))
         plans += [(MISTAKE_COST, earlier, 3) for earlier in carried]
         right = self._distance([float(part) for part in target.exact_parts])
         for mistake, exact, floats in self.workings.slips(target.parts):
@@ -107,15 +109,14 @@ class Search:
             if gap > 0.06 * size or not target.is_within_cap(exact):
                 continue
             if mistake.cause in allow:
-                plans.append((ALLOWED_COST, mistake, LONGEST))
+                plans.append((ALLOWED_COST, mistake, _ANY))
             else:
-                plans.append((MISTAKE_COST, mistake, _roundings_beside_mistake(gap, right, size)))
-        for base, slip, most in plans:
-            most = min(most, 1) if target.by_software else most
-            for stage in (*self._short, *self._long):
+                plans.append((MISTAKE_COST, mistake, _oddest_beside_mistake(gap, right, size)))
+        for base, slip, oddest in plans:
+            for stage in self._short[:2] if target.by_software else self._short + self._long:
                 least = min(stage.depth, _SHORT + 1)
-                if least <= most and not (slip and stage.habits[0].means_first):
-                    yield base + least, base, slip, stage._replace(most=min(stage.most, most))
+                if least <= math.ceil(oddest) and not (slip and stage.habits[0].means_first):
+                    yield base + least, base, slip, stage._replace(oddest=oddest + 0.1)
 
     def _distance(self, parts: Sequence[float]) -> float:
         """How far the printed digits are from what these parts give."""
@@ -172,10 +173,11 @@ class Search:
         ranked = [
             (_length(ways, reading), oddness(ways) + 1.5 * reading.cost, ways, reading)
             for _, ways, reading in nsmallest(_MOST_COMPARED, hits, key=itemgetter(0))
+            if not reading.cost or self.target.is_converted or oddness(ways) < 2
         ]
         for length, score, ways, reading in sorted(ranked, key=itemgetter(0, 1)):
             with suppress(OracleError):
-                if len(rounded_steps(ways)) + reading.cost <= stage.most and score < math.inf:
+                if len(rounded_steps(ways)) + reading.cost <= stage.most and score <= stage.oddest:
                     parts = [hand.replay(way) for hand, way in zip(hands, ways, strict=True)]
                     if len(ways) == 2 and (line := line_behind_sse(ways[1])):
                         # Who rounds the line on the way to SSE has no other line for the fit.
@@ -245,8 +247,9 @@ def _length(ways: Sequence[Way], reading: Reading) -> float:
     return SELDOM_COST if length == 1 and oddness(ways) >= 2 else length
 
 
-def _roundings_beside_mistake(gap: float, gap_of_right: float, size: float) -> int:
-    """Rounding can reach most nearby digits, so the mistake itself must come very close."""
-    if gap <= gap_of_right / 20:
-        return LONGEST
-    return 2 if gap <= gap_of_right / 4 else int(gap <= size / 1000)
+def _oddest_beside_mistake(gap: float, gap_of_right: float, size: float) -> float:
+    """Rounding can reach most nearby digits. So the more is left to it, the plainer it must be."""
+    for share, oddest in ((0.01, _ANY), (0.05, 3.5), (0.25, 2.5)):
+        if gap <= share * gap_of_right:
+            return oddest
+    return 1 if gap <= size / 1000 else 0

@@ -85,7 +85,9 @@ def _gaps(judge: Judge, solution: Solution, step: str) -> list[tuple[str, str, F
 
 
 def _trial_points(solution: Solution) -> list[Fraction]:
-    """Round values of x: within the data first, the nearest first, then a little beyond."""
+    """Round values of x: the ends of the data first, where leverage shows best, then
+    the points between them, then a little beyond.
+    """
     sheet, at, data = solution.sheet, solution.question.at, solution.model.data
     if at is None or not (
         data or ("x_sd" in sheet and "x_mean" in sheet and solution.model.transform.x == "same")
@@ -101,7 +103,9 @@ def _trial_points(solution: Solution) -> list[Fraction]:
         round((low + (high - low) * Fraction(k, 4)) / unit) * unit
         for k in (-4, -2, 0, 1, 2, 3, 4, 6, 8)
     }
-    return sorted(spots - {at}, key=lambda x: (max(low - x, x - high, 0), abs(x - at)))
+    return sorted(
+        spots - {at}, key=lambda x: (max(low - x, x - high, 0), -abs(2 * x - low - high), x)
+    )
 
 
 def _advise(judge: Judge, answer: Answer, step: str, in_use: Printed | None) -> Advice:

@@ -67,12 +67,12 @@ _UNEXPLAINED = Ruling("wrong", "No rounding and no known mistake gives these dig
 def _limit(search: Search) -> float:
     """A plain slip is likelier than a long calculation that happens to hit the same digits.
 
-    That is one end exactly right and the other mistyped before its last digit.
+    That is one number mistyped before its last digit, and any other exactly right.
     """
     target = search.target
     pairs = zip(target.printed, _right(target), strict=True)
     is_far = any(abs(number.value - value) > 5 * number.unit for number, value in pairs)
-    if is_far and len(target.printed) == 2 and _is_typo(target.printed, _right(target)):
+    if is_far and _is_typo(target.printed, _right(target)):
         return 2.5
     return math.inf
 

@@ -50,7 +50,8 @@ def _comparison(miss: Miss) -> str:
 def _describe(failure: Failure, replay: str) -> Iterator[str]:
     smallest, worst = failure.smallest, failure.worst
     causes, count = " or ".join(failure.causes), counted(len(failure.misses), "failure")
-    yield f"{causes or ('No known cause' if smallest.score.gaps else 'No usable reply')}: {count} on {', '.join(failure.kinds)} data"
+    title = causes or ("No known cause" if smallest.score.gaps else "No usable reply")
+    yield f"{title}: {count} on {', '.join(failure.kinds)} data"
     yield from (wrapped(CATALOGUE[cause].sentence) for cause in failure.causes)
     yield wrapped(f"Checks: {', '.join(sorted(failure.checks))}")
     request = json.dumps(smallest.case.request(1))

@@ -99,8 +99,13 @@ def ruled_grids(document: Document) -> Iterator[Grid]:
             has_ends = "lower" in map(_ruled_role, rows[1].cells)
             if has_ends:
                 header = [f"{a} {b}".strip() for a, b in zip(spanned, rows[1].cells, strict=True)]
-        columns = [Column(_ruled_role(heading), heading) for heading in header]
         body = [row for row in rows[1:] if len(row.cells) == len(header)]
+        # A column of words is a label, even under a heading such as "Interval".
+        has_numbers = [any(re.search(r"\d", r.cells[i]) for r in body) for i in range(len(header))]
+        columns = [
+            Column(_ruled_role(heading) if is_numeric else "other", heading)
+            for heading, is_numeric in zip(header, has_numbers, strict=True)
+        ]
         end = rows[-1].position + len(CELL.join(rows[-1].cells))
         yield Grid(rows[0].position, end, columns, body, is_ruled=True)
 

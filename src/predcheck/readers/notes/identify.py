@@ -9,16 +9,16 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import product
-from typing import NamedTuple
 
 from predcheck_oracle.questions import Model, Question, Solution
 
 from ...claims import Answer, Claim
 from ...mistakes import USUAL_LEVELS
-from ...printed import brief, percent, to_digits
+from ...printed import to_digits
 from ..notation import Pair
 from . import labels
 from .labels import Labels
+from .readings import Ends, Reading, is_as_said, is_at, is_of_kind
 from .sightings import Sighting
 
 NEAR = 0.06  # Of the margin: what rounding by hand can come to.
@@ -30,57 +30,6 @@ _FORWARD: dict[str, Callable[[float], float]] = {
 _BACK: dict[str, Callable[[float], float]] = {
     "same": float, "ln": math.exp, "log10": lambda v: 10**v, "sqrt": lambda v: v * v
 }  # fmt: skip
-_NAMES = {
-    "ci": "confidence interval",
-    "pi": "prediction interval",
-    "slope_ci": "confidence interval of the slope",
-    "intercept_ci": "confidence interval of the intercept",
-}
-
-
-class Ends(NamedTuple):
-    """A printed pair on the model's scale, and how far its printing lets an end be off."""
-
-    low: float
-    high: float
-    slack: float
-    scale: str
-
-    @property
-    def centre(self) -> float:
-        return (self.low + self.high) / 2
-
-    @property
-    def half(self) -> float:
-        return abs(self.high - self.low) / 2
-
-
-class Reading(NamedTuple):
-    """One interval that a pair might be."""
-
-    kind: str
-    question: Question
-    centre: float
-    margin: float
-    ends: Ends
-
-    @property
-    def misses(self) -> list[float]:
-        """How far each end is off, as a share of the margin, least first."""
-        gaps = self.ends.low - self.centre + self.margin, self.ends.high - self.centre - self.margin
-        return sorted(
-            max(0.0, abs(gap) - self.ends.slack) / (self.margin or 1e-300) for gap in gaps
-        )
-
-    @property
-    def miss(self) -> float:
-        return self.misses[1]
-
-    def describe(self) -> str:
-        at, m = self.question.at, self.question.mean_of
-        where = "" if at is None else f" at x = {brief(at)}"
-        several = f" for the mean of {m}" if m > 1 else ""
-        return f"the {percent(self.question.level)} {_NAMES[self.kind]}{several}{where}"
 
 
 class Identifier:
@@ -221,7 +170,7 @@ class Identifier:
         if fit and not said.points and ends.scale == "model":  # The fit beside it fixes the point.
             at_fit = [r for r in readings if abs(r.centre - float(fit.value)) <= 0.55 * fit.unit]
             readings = at_fit or readings
-        as_said = [reading for reading in readings if _is_as_said(reading, said)]
+        as_said = [reading for reading in readings if is_as_said(reading, said)]
         best, likeliest = (
             min(rs, key=lambda r: r.miss, default=None) for rs in (readings, as_said)
         )
@@ -262,14 +211,14 @@ class Identifier:
 
     def _as_labelled(self, actual: Reading, said: Labels) -> tuple[Reading, str]:
         """A right interval under a wrong label is judged as what the label says."""
-        if _is_as_said(actual, said):
+        if is_as_said(actual, said):
             return actual, f"Read as {actual.describe()}."
         question, kind = actual.question, actual.kind
         if said.levels and question.level not in said.levels:
             question = question._replace(level=said.levels[-1])
-        if not _is_of_kind(actual, said):
+        if not is_of_kind(actual, said):
             kind = said.kinds[-1]
-        if kind in ("ci", "pi") and (question.at is None or not _is_at(question, said)):
+        if kind in ("ci", "pi") and (question.at is None or not is_at(question, said)):
             question = question._replace(at=said.points[-1] if said.points else Fraction(0))
         mean_of = (said.means or [question.mean_of])[-1] if kind == "pi" else 1
         question = question._replace(
@@ -301,7 +250,7 @@ class Identifier:
         )
         if not is_stated and not one_end_right and reading.miss > NEAR and own is not None:
             at_own = self._readings(ends, [own], levels, means)
-            if any(r.miss == 0 and _is_as_said(r, said) for r in at_own):
+            if any(r.miss == 0 and is_as_said(r, said) for r in at_own):
                 return None  # It is right for a point that is not stated.
         off_centre = abs(reading.centre - ends.centre)
         y_spread = float(self._sheet.get("y_sd") or 0) if reading.question.at is not None else 0
@@ -314,25 +263,6 @@ class Identifier:
             is_centred = is_named and off_centre <= ends.slack < reading.margin / 10
             is_tied = is_centred or (is_close and (by_software or is_alike))
         return (reading, f"Read as {reading.describe()}.") if one_end_right or is_tied else None
-
-
-def _is_of_kind(reading: Reading, said: Labels) -> bool:
-    is_coefficient = reading.kind.endswith("_ci")
-    return not said.kinds or reading.kind in said.kinds or (is_coefficient and "ci" in said.kinds)
-
-
-def _is_at(question: Question, said: Labels) -> bool:
-    return question.at is None or not said.points or question.at in said.points
-
-
-def _is_as_said(reading: Reading, said: Labels) -> bool:
-    question = reading.question
-    return (
-        _is_of_kind(reading, said)
-        and question.level in (said.levels or [question.level])
-        and _is_at(question, said)
-        and (reading.kind != "pi" or question.mean_of in (said.means or [question.mean_of]))
-    )
 
 
 def _is_specific(reading: Reading, nearby: Sequence[Fraction]) -> bool:

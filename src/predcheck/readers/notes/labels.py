@@ -28,7 +28,8 @@ _SUBJECT = re.compile(
     re.IGNORECASE,
 )
 _PERCENT = re.compile(
-    r"(?<![\d.])(?P<percent>[5-9]\d(?:\.\d{1,6})?)\s*(?:%|per ?cent)(?!\s+of\s+(?:the\s+)?(?:total\s+)?varia)"
+    r"(?<![\d.])(?P<percent>[5-9]\d(?:\.\d{1,6})?)\s*(?:%|per ?cent)"
+    r"(?!\s+of\s+(?:the\s+)?(?:total\s+)?varia)"
     r"|\b(?:level|probability|coefficient)\s*(?:=|of|is)?\s*(?P<level>0?\.[5-9]\d{0,6})\b"
     r"|(?:\balpha|α)\s*=\s*(?P<alpha>0?\.[0-4]\d{0,6})\b",
     re.IGNORECASE,

@@ -223,6 +223,12 @@ def test_a_number_claims_the_digits_that_it_shows(judge, claim, verdict):
     assert finding.verdict == verdict
 
 
+def test_a_rounded_interval_must_be_centred_on_the_printed_fit(judge):
+    interval = f"pi: {pair(389.2 - 5.978 * 45, D.t * D.se_pred)}"
+    for fit, causes in [("120.19", ()), ("120.2", ()), ("120.1957", ("not-centred",))]:
+        assert judge(f"at: 45, fit: {fit}, {interval}", head=OF_DEATHS)[1].causes == causes
+
+
 def test_rounding_twice(judge):
     (finding,) = judge("y_mean: 2.5", head="data: {x: [1, 2, 3], y: [2.34, 2.45, 2.551]}")
     assert finding.verdict == "rounded" and "twice" in finding.explanation

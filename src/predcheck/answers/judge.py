@@ -12,16 +12,15 @@ from predcheck_oracle.worksheet import DEFAULT_DIGITS
 from ..claims import Answer, Claim, Finding, InputError, Problem
 from ..printed import Printed, brief
 from . import givens
+from .direct import PARTNER, exact_ruling, lopsided
 from .targets import Target
 from .verdicts import Ruling, blame, rule
 from .workings import Workings
 
 _POSITION = {formula.step: position for position, formula in enumerate(CHAIN)}
-_PARTNER = {a: b for *_, low, high in INTERVALS.values() for a, b in [(low, high), (high, low)]}
 _POINT_NAMES = frozenset(["level", "tails", "family", "mean_of", "at", "observed"])
 _MAX_SHOWN = 2
 _MAX_KEPT = 500
-_CORRECT = Ruling("correct")
 
 
 class Setting(NamedTuple):
@@ -102,16 +101,18 @@ class Judge:
         claims = [(True, claim) for claim in setting.implied]
         claims += [(False, claim) for claim in answer.claims]
         for is_given, claim in sorted(claims, key=lambda c: _POSITION.get(c[1].steps[-1], -1)):
-            expected, ruling = _exact_ruling(claim, answer, solution)
+            expected, ruling = exact_ruling(claim, answer, solution)
             if ruling is None:
                 ruling = self._search(claim, answer, setting, shown, wrong_steps, is_given)
+            if ruling.verdict == "rounded" and not ruling.causes and "fit" in shown:
+                ruling = lopsided(claim, answer, solution) or ruling
             if is_given and ruling.verdict == "wrong":
                 ruling = blame("inconsistent-givens", "The rest give the value shown as right.")
             if answer.obstacle and ruling.verdict != "correct":
                 expected, ruling = (), Ruling("unchecked", answer.obstacle)
             # A claim that stands is a step that later ones may use as it is shown.
             for step, number in zip(claim.steps, claim.printed, strict=False):
-                if number.bound or step in _PARTNER or solution.is_converted(step):
+                if number.bound or step in PARTNER or solution.is_converted(step):
                     continue
                 if ruling.verdict == "wrong" and step in solution.sheet and not claim.printed[1:]:
                     wrong_steps[step] = number.value, ruling.causes
@@ -146,7 +147,7 @@ class Judge:
         is_given: bool,
     ) -> Ruling:
         solution = setting.solution
-        partner = [c for c in answer.claims if c.quantity == _PARTNER.get(claim.quantity)]
+        partner = [c for c in answer.claims if c.quantity == PARTNER.get(claim.quantity)]
         if partner and solution.is_open(partner[0].quantity):
             partner = []
         together = sorted([claim, *partner], key=lambda c: c.quantity)
@@ -200,58 +201,3 @@ def _rounded_twice(claim: Claim, solution: Solution) -> Ruling:
     if abs(solution[claim.quantity] - number.value) <= number.unit * 11 / 20:
         return Ruling("rounded", "The result is rounded twice.")
     return Ruling("wrong", "No rounding gives these digits.")
-
-
-def _exact_ruling(
-    claim: Claim, answer: Answer, solution: Solution
-) -> tuple[Sequence[str], Ruling | None]:
-    """The right value at the printed precision, and the ruling if it needs no search."""
-    try:
-        if claim.quantity == "extrapolated":
-            if (outside := solution.extrapolated) is None:
-                raise OracleError("extrapolated needs the data and at")
-            is_right = outside == bool(claim.printed[0].value)
-            where = f"The point is {'outside' if outside else 'within'} the data's range of x."
-            return [str(outside).lower()], _CORRECT if is_right else Ruling("wrong", where)
-        if claim.quantity == "x_interval" and (ruling := _shape_ruling(claim, solution)):
-            return [solution.x_shape], ruling
-        right = [solution[step] for step in claim.steps]
-    except OracleError as error:
-        return _without_value(claim, answer, str(error))
-    expected = list(map(Printed.restate, claim.printed, right))
-    return expected, _CORRECT if all(map(Printed.admits, claim.printed, right)) else None
-
-
-def _shape_ruling(claim: Claim, solution: Solution) -> Ruling | None:
-    claimed = claim.form if claim.form in ("two rays", "whole line") else "interval"
-    shape = solution.x_shape
-    if claimed == shape:
-        return _CORRECT if shape == "whole line" else None
-    if shape == "whole line":
-        return Ruling("wrong", "The slope is too weak to rule out any x: it is the whole line.")
-    low, high = (brief(solution[end]) for end in ("x_lower", "x_upper"))
-    if shape == "two rays":
-        return Ruling("wrong", f"The slope is weak: it is two rays, x ≤ {low} and x ≥ {high}.")
-    return Ruling("wrong", f"The slope is strong enough for an interval, ({low}, {high}).")
-
-
-def _without_value(claim: Claim, answer: Answer, reason: str) -> tuple[Sequence[str], Ruling]:
-    """With too little to compute an interval, it must still be centred on a printed fit."""
-    fits = [c.printed[0] for c in (*answer.claims, *answer.given) if c.quantity == "fit"]
-    ends = {c.quantity: c.printed[0] for c in answer.claims if c.quantity in _PARTNER}
-    pair = claim.printed if claim.quantity in ("ci", "pi") else ()
-    if claim.quantity in ("ci_upper", "pi_upper") and _PARTNER[claim.quantity] in ends:
-        pair = ends[_PARTNER[claim.quantity]], claim.printed[0]
-    is_symmetric = answer.question.scale == "model" and not answer.question.side
-    if fits and pair and is_symmetric and (claim not in answer.given):
-        fit, (low, high) = fits[0], pair
-        centre, slack = (low.value + high.value) / 2, (low.unit + high.unit) / 2
-        if claim.form == "plus-minus":
-            centre, slack = low.value, low.unit
-        if abs(centre - fit.value) > (fit.unit + slack) * 11 / 20:
-            mended = [low.text, high.restate(2 * fit.value - low.value)]
-            if claim.form == "plus-minus":
-                mended = [low.restate(fit.value), high.text]
-            detail = f"Its centre is {brief(centre, fit.digits + 1)} and the fit {fit.text}."
-            return mended[-len(claim.printed) :], blame("not-centred", detail)
-    return (), Ruling("unchecked", f"It cannot be checked: {reason}.")

@@ -13,6 +13,9 @@ from .grids import Column, Grid, Row
 from .labels import Labels
 
 _SPREAD = re.compile(r"\bS\.?[DE]M?\b|\b(?i:sd|s\.d|s\.e|standard\s+(?:deviation|error))")
+_NUMBERED = re.compile(
+    r"(?i)\b(?:exercise|problem|question|section|chapter|equation|figure|table|page|slide)s\s+\Z"
+)
 _ABOUT_THE_LAST = re.compile(r"\s*(?:This|That|It|These)\s+(?:is|was|are)\s")
 
 
@@ -32,7 +35,9 @@ def _nearby(document: Document, position: int) -> str:
 
 
 def _is_arguments(text: str, start: int) -> bool:
-    """As in c(27, 32) or t(0.975, 47)."""
+    """As in c(27, 32), t(0.975, 47) or Exercises (4.2, 4.7)."""
+    if _NUMBERED.search(text[max(0, start - 20) : start]):
+        return True
     name = re.search(r"\b[A-Za-z_][\w.]*\Z|['\"]:\s*\Z|\w\(\Z", text[max(0, start - 20) : start])
     return text[start] in "([" and name is not None and name[0] not in ("CI", "PI")
 

@@ -1,4 +1,7 @@
 import json
+import os
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +23,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def need(*probe):
+    """Skip without a toolchain, except in CI, which installs them all."""
+    if not (shutil.which(probe[0]) and subprocess.run(probe, capture_output=True).returncode == 0):
+        assert not os.environ.get("PREDCHECK_ALL_TOOLCHAINS")
+        pytest.skip(f"this does not run here: {' '.join(map(str, probe))}")
 
 
 class Run(NamedTuple):

@@ -3,9 +3,7 @@
 import csv
 import hashlib
 import json
-import os
 import re
-import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -18,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import predcheck
-from conftest import ROOT
+from conftest import ROOT, need
 from predcheck.checking import check
 from predcheck.core import Line
 from predcheck.suite import strategies, subjects
@@ -220,13 +218,6 @@ def test_assert_conforms():
 def test_a_case_that_proves_nothing_is_not_asked_of_robust_ports():
     blurred = FIVE._replace(x=tuple(x + 1e15 for x in FIVE.x), at=1e15)
     assert (truth_of(FIVE).tier, truth_of(blurred).tier) == (TEXTBOOK, REFERENCE)
-
-
-def need(*probe):
-    """Skip without a toolchain, except in CI, which installs them all."""
-    if not (shutil.which(probe[0]) and subprocess.run(probe, capture_output=True).returncode == 0):
-        assert not os.environ.get("PREDCHECK_ALL_TOOLCHAINS")
-        pytest.skip(f"this does not run here: {' '.join(map(str, probe))}")
 
 
 @pytest.mark.parametrize("language", ["R", "js", "c", "py"])

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conftest import BOILING, ROOT
-from predcheck.answers.grading import Grader
+from predcheck.answers.grading import grade
 from predcheck.checking import check
 from predcheck.claims import InputError
 from predcheck.readers.keys import CLAIMS, GIVENS, read_key
@@ -118,7 +118,7 @@ def test_sheets(saved, content):
     problems = read_key(str(EXAMPLES / "quiz.predcheck.yaml"))
     with suppress(InputError):
         for responses in read_sheet(saved("s.csv", content), problems).responses:
-            assert len(Grader(problems).mark("s.csv", responses)) == 1
+            assert len(grade(problems, "s.csv", [responses], lambda items, _: items)[0]) == 1
 
 
 values = st.recursive(

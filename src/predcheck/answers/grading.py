@@ -1,8 +1,10 @@
 """A class's answers to findings, by the same judge as keys."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any
 
 from predcheck_oracle.formulas import INTERVALS
 
@@ -11,36 +13,37 @@ from ..printed import Printed, magnitude, power_of_ten, round_to, write
 from .judge import Judge, fit_margin
 from .remarks import sentence
 
-
-class _Asked(NamedTuple):
-    judge: Judge
-    answer: Answer
+Row = Sequence[Response]
 
 
-class Grader:
-    """Marks a row at a time. Students who give the same answers share the work."""
-
-    def __init__(self, problems: Sequence[Problem]) -> None:
-        self._asked: list[_Asked] = []
-        for problem in problems:
-            judge = Judge(problem)
-            self._asked += [_Asked(judge, answer) for answer in problem.answers if answer.ask]
-        self._marked: dict[object, list[Finding]] = {}
-
-    def mark(self, sheet: str, responses: Sequence[Response]) -> list[Finding]:
-        """`responses` are one student's, for every asked column."""
-        by_column = {response.asked: response for response in responses}
-        findings = []
-        for index, (judge, answer) in enumerate(self._asked):
-            own = [by_column[column] for column in answer.ask]
-            key = index, own[0].at, *(response.text for response in own)
-            if key not in self._marked:
-                self._marked[key] = list(_mark(judge, answer, own))
-            findings += [
-                finding._replace(file=sheet, line=response.line, column=response.column)
-                for response, finding in zip(own, self._marked[key], strict=True)
-            ]
-        return findings
+def grade(
+    problems: Sequence[Problem],
+    sheet: str,
+    rows: Sequence[Row],
+    track: Callable[[Sequence[Any], str], Iterable[Any]],
+) -> list[list[Finding]]:
+    """The findings for each row, which holds one student's response in every asked column."""
+    marks: list[list[Finding]] = [[] for _ in rows]
+    for problem in problems:
+        judge = Judge(problem)
+        for answer in filter(attrgetter("ask"), problem.answers):
+            # Students at one point share the judge's work, and those who agree share a verdict.
+            alike = defaultdict[tuple[Fraction | None, tuple[str, ...]], list[tuple[int, Row]]](
+                list
+            )
+            for index, row in enumerate(rows):
+                by_column = {response.asked: response for response in row}
+                own = [by_column[column] for column in answer.ask]
+                alike[own[0].at, tuple(response.text for response in own)].append((index, own))
+            keys = sorted(alike, key=lambda key: (key[0] or 0, key[1]))
+            for key in track(keys, f"grading {', '.join(answer.ask)}"):
+                findings = list(_mark(judge, answer, alike[key][0][1]))
+                for index, responses in alike[key]:
+                    marks[index] += [
+                        finding._replace(file=sheet, line=response.line, column=response.column)
+                        for response, finding in zip(responses, findings, strict=True)
+                    ]
+    return marks
 
 
 def _mark(judge: Judge, answer: Answer, responses: Sequence[Response]) -> Iterator[Finding]:

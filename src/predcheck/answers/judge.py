@@ -20,7 +20,8 @@ from .workings import Workings
 _POSITION = {formula.step: position for position, formula in enumerate(CHAIN)}
 _POINT_NAMES = frozenset(["level", "tails", "family", "mean_of", "at", "observed"])
 _MAX_SHOWN = 2
-_MAX_KEPT = 500
+_MAX_SETTINGS = 500
+_MAX_WORKINGS = 16  # Each can take some megabytes.
 
 
 class Setting(NamedTuple):
@@ -64,9 +65,8 @@ class Judge:
     def setting(self, answer: Answer) -> Setting:
         key = answer.question, tuple(answer.given)
         if key not in self._settings:
-            if len(self._settings) > _MAX_KEPT:
+            if len(self._settings) > _MAX_SETTINGS:
                 self._settings.clear()
-                self._workings.clear()
             try:
                 self._settings[key] = self._set_up(answer)
             except OracleError as error:
@@ -165,8 +165,8 @@ class Judge:
         )
         key = solution, *usable.items()
         if key not in self._workings:
-            if len(self._workings) > _MAX_KEPT:
-                self._workings.clear()
+            if len(self._workings) > _MAX_WORKINGS:
+                del self._workings[next(iter(self._workings))]
             points = self.other_points(solution)
             self._workings[key] = Workings(solution, setting.basis, points, usable)
         return rule(self._workings[key], target, answer.allow, wrong_steps, capped=not is_given)

@@ -25,7 +25,7 @@ RUNNER_UP = 0.96
 LONGEST = 14
 _SHORT = 2
 _ANY = 30  # More oddness than any calculation has.
-_MOST_COMPARED = 60
+_MOST_COMPARED = 40
 _cost = attrgetter("cost")
 
 # Longer calculations keep to one precision, or else do not round on the way to SSE. With both
@@ -102,21 +102,22 @@ class Search:
             plans.append((0, None, _ANY))
         elif self._is_in_reach():  # Rounding too early is a fault, and so costs one more.
             plans.append((1, None, 5))
-        plans += [(MISTAKE_COST, earlier, 3) for earlier in carried]
+        plans += [(MISTAKE_COST, earlier, 3.5) for earlier in carried]
         right = self._distance([float(part) for part in target.exact_parts])
         for mistake, exact, floats in self.workings.slips(target.parts):
             gap, size = self._distance(floats), self._size(floats)
-            if gap > 0.06 * size or not target.is_within_cap(exact):
-                continue
-            if mistake.cause in allow:
-                plans.append((ALLOWED_COST, mistake, _ANY))
-            else:
-                plans.append((MISTAKE_COST, mistake, _oddest_beside_mistake(gap, right, size)))
+            oddest = _ANY if mistake.cause in allow else _oddest_beside_mistake(gap, right, size)
+            is_in_reach = gap <= 0.06 * size and (oddest or self.workings.shown)
+            if is_in_reach and target.is_within_cap(exact):
+                cost = ALLOWED_COST if mistake.cause in allow else MISTAKE_COST
+                plans.append((cost, mistake, oddest))
         for base, slip, oddest in plans:
-            for stage in self._short[:2] if target.by_software else self._short + self._long:
-                least = min(stage.depth, _SHORT + 1)
-                if least <= math.ceil(oddest) and not (slip and stage.habits[0].means_first):
-                    yield base + least, base, slip, stage._replace(oddest=oddest + 0.1)
+            stages = self._short[: 1 + (oddest > 0) + (oddest >= 3 and not target.by_software)]
+            if oddest >= 5 and not target.by_software:
+                stages += [s for s in self._long if not (slip and s.habits[0].means_first)]
+            for stage in stages:
+                least = base + min(stage.depth, _SHORT + 1)
+                yield least, base, slip, stage._replace(oddest=oddest + 0.1)
 
     def _distance(self, parts: Sequence[float]) -> float:
         """How far the printed digits are from what these parts give."""
@@ -200,13 +201,14 @@ class Search:
             yield from ([way] for way in centres)
             return
         needs = [(centre, *self._margin_range(centre.value, ranges)) for centre in centres]
-        if not needs:
-            return
-        widest = min(need[1] for need in needs), max(need[2] for need in needs)
-        if hands[1].between(target.parts[1], depth, *widest, written):
-            for centre, low, high in needs:
-                margins = hands[1].between(target.parts[1], depth, low, high, written)
-                yield from ([centre, margin] for margin in margins)
+        # Two printed numbers leave the margin so little room that one look serves every centre.
+        for group in [needs] if needs and len(ranges) == 2 else [[need] for need in needs]:
+            widest = min(low for _, low, _ in group), max(high for *_, high in group)
+            for margin in hands[1].between(target.parts[1], depth, *widest, written):
+                slack = 1e-13 * abs(margin.value)
+                for centre, low, high in group:
+                    if low - slack <= margin.value <= high + slack:
+                        yield centre, margin
 
     def _margin_range(
         self, centre: float, ranges: Sequence[tuple[float, float]]
@@ -249,7 +251,7 @@ def _length(ways: Sequence[Way], reading: Reading) -> float:
 
 def _oddest_beside_mistake(gap: float, gap_of_right: float, size: float) -> float:
     """Rounding can reach most nearby digits. So the more is left to it, the plainer it must be."""
-    for share, oddest in ((0.01, _ANY), (0.05, 3.5), (0.25, 2.5)):
+    for share, oddest in ((0.02, _ANY), (0.1, 3.5), (0.25, 2.5)):
         if gap <= share * gap_of_right:
             return oddest
     return 1 if gap <= size / 1000 else 0

@@ -22,7 +22,7 @@ class Workings:
         shown: Mapping[str, Sequence[Printed]],
     ) -> None:
         self.solution, self.givens, self._other_points = solution, givens, other_points
-        self._shown = shown
+        self.shown = shown
         self._hands: dict[tuple[Habit, Slip | None], Hand] = {}
         self._slips: dict[tuple[str, ...], list[tuple[Slip, list[Fraction], list[float]]]] = {}
 
@@ -31,7 +31,7 @@ class Workings:
             self._hands[habit, slip] = (
                 Hand(slip.sheet, habit, {}, self.hand(habit, None), slip.swaps)
                 if slip
-                else Hand(self._sheet_for(habit), habit, self._shown)
+                else Hand(self._sheet_for(habit), habit, self.shown)
             )
         return self._hands[habit, slip]
 

@@ -22,7 +22,7 @@ def grade(key: str, sheet: str, output: str | None, verbose: bool, style: str) -
     Example:
       predcheck grade quiz.predcheck.yaml answers.xlsx --output marked.xlsx
     """
-    from ..answers.grading import Grader
+    from ..answers import grading
     from ..readers.keys import read_key
     from ..readers.sheets import read_sheet
     from ..reports import findings as findings_report
@@ -32,11 +32,11 @@ def grade(key: str, sheet: str, output: str | None, verbose: bool, style: str) -
     problems = read_key(key)
     if output:
         refuse_overwriting(output, [key, sheet, *(problem.data_file for problem in problems)])
-    answers, grader = read_sheet(sheet, problems), Grader(problems)
+    answers = read_sheet(sheet, problems)
     notice(
         *(text for problem in problems for text in problem.notices), *filter(None, [answers.notice])
     )
-    marks = [grader.mark(sheet, row) for row in track(answers.responses, "grading")]
+    marks = grading.grade(problems, sheet, answers.responses, track)
     findings = [finding for row in marks for finding in row]
     if output:
         write_whole(output, report.marked_copy(answers, marks, Path(output).suffix.lower()))

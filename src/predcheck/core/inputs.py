@@ -18,30 +18,30 @@ def numbers(values: ArrayLike, name: str) -> Array:
     """The values as an array, with integers left as they are."""
     try:
         array = np.asarray(values)
-        if array.dtype == object:
+        if array.dtype.char in "Og":  # Objects, and floats wider than float64.
             array = array.astype(float)
     except (TypeError, ValueError, OverflowError) as error:
         raise DataError(f"{name} must hold numbers, none missing: {error}") from None
     if array.dtype.kind not in "fiub":
         raise DataError(f"{name} must hold real numbers, not {array.dtype}")
-    if getattr(values, "_mask", np.False_).any():
+    if hasattr(values, "_mask") and values._mask.any():
         raise DataError(f"{name} has masked values")
     return array
 
 
-def finite_range(array: Array, name: str) -> tuple[float, float]:
-    """The least and greatest value. A NaN anywhere shows in both."""
-    low, high = (array.min().item(), array.max().item()) if array.ndim else [array.item()] * 2
-    if not (math.isfinite(low) and math.isfinite(high)):
-        index = np.flatnonzero(~np.isfinite(array))[0]
-        kind = "NaN" if np.isnan(array.flat[index]) else "infinite"
-        where = f"{name}[{index}]" if array.ndim else name
-        raise DataError(f"{where} is {kind}: every value must be finite")
-    return low, high
+def extremes(array: Array, name: str) -> tuple[int, int]:
+    """Where the least and greatest value are. All must be finite."""
+    ends = int(array.argmin()), int(array.argmax())  # Both find a NaN, if there is one.
+    for index in ends:
+        if not math.isfinite(value := array.item(index)):
+            where = f"{name}[{index}]" if array.ndim else name
+            kind = "NaN" if math.isnan(value) else "infinite"
+            raise DataError(f"{where} is {kind}: every value must be finite")
+    return ends
 
 
 def number(value: Any, name: str, least: float = -math.inf) -> float:
-    if not (isinstance(value, Real) and math.isfinite(value)):
+    if not (isinstance(value, float | int | Real) and math.isfinite(value)):
         raise DataError(f"{name} must be a finite number, not {value!r}")
     if value < least:
         raise DataError(f"{name} must be at least {least}, not {value!r}")

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from .inputs import DataError, Scale, count, finite_range, number, numbers, probability
+from .inputs import DataError, Scale, count, extremes, number, numbers, probability
 
 
 class Band(NamedTuple):
@@ -27,17 +27,17 @@ class Band(NamedTuple):
 
 def _band(fit: Any, se: Any, t: float, leverage: Any, extrapolated: Any) -> Band:
     margin = t * se
-    band = Band(fit, se, t, margin, fit - margin, fit + margin, leverage, extrapolated)
-    if np.ndim(fit):
-        return band
-    return Band(*[field.item() if isinstance(field, np.generic) else field for field in band])
+    if fit.ndim == 0:
+        fit, se, margin, leverage = float(fit), float(se), float(margin), float(leverage)
+        extrapolated = None if extrapolated is None else bool(extrapolated)
+    return Band(fit, se, t, margin, fit - margin, fit + margin, leverage, extrapolated)
 
 
 def _points(at: ArrayLike) -> Any:
     points = numbers(at, "at")
     if points.size:
-        finite_range(points, "at")
-    return points
+        extremes(points, "at")
+    return points[()]  # One point is far quicker as a scalar than as an array.
 
 
 @lru_cache(maxsize=256)
@@ -88,13 +88,16 @@ class Line:
         points, t = _points(at), t_critical(probability(level), self.df)
         main, bits = self._x_scale.parts(points)
         from_mean = (main if bits is None else main + bits) - self._x_mean[0] - self._x_mean[1]
-        fit = self.y_mean + self._slope * from_mean
-        reach = from_mean / self._root_sxx
-        with np.errstate(over="ignore"):
-            leverage = 1 / self.n + reach * reach
-        se = self.s * np.sqrt(new_share + leverage)
-        if se.max(initial=0) == math.inf:  # Only the square is out of range.
-            se = self.s * np.hypot(math.sqrt(new_share + 1 / self.n), reach)
+        fit = self._slope * from_mean + self.y_mean
+        try:
+            with np.errstate(over="raise"):
+                leverage = (from_mean / self._root_sxx) ** 2 + 1 / self.n
+            se = np.sqrt(leverage + new_share) * self.s
+        except FloatingPointError:  # Only the square is out of range.
+            root = np.hypot(math.sqrt(1 / self.n), from_mean / self._root_sxx)
+            with np.errstate(over="ignore"):
+                leverage, se = root * root, np.hypot(root, math.sqrt(new_share)) * self.s
+        del from_mean  # Its memory serves the next array.
         outside = self._x_range and (points < self._x_range[0]) | (points > self._x_range[1])
         return _band(fit, se, t, leverage, outside)
 

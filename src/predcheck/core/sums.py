@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Array, DataError, Scale, finite_range, numbers
+from .inputs import Array, DataError, Scale, extremes, numbers
 from .line import Line
 
 _BLOCK = 16384  # Rows at a time: the work space stays in the processor's cache.
 _RUN = 512  # Terms of one dot product: rounding errors pile up in a longer one.
-_SAMPLE = 256  # Rows that the first trial line is drawn through.
+_ONES = np.ones(_RUN)
+_SAMPLE = 256  # Rows that improve the first trial line, where a pass over all is costly.
 
 
 def _two_sum(a: Any, b: Any) -> tuple[Any, Any]:
@@ -42,8 +43,8 @@ class _Axis(NamedTuple):
     values: Array
     scale: Scale
 
-    def first(self) -> float:
-        return float(self.values.item(0) - self.scale.origin) / self.scale.unit
+    def at(self, index: int) -> float:
+        return float(self.values.item(index) - self.scale.origin) / self.scale.unit
 
     def centred(self, rows: slice, centre: float, exactly: bool, out: Array) -> Any:
         """Write values - centre to `out`. If `exactly`, return what the rounding lost."""
@@ -71,31 +72,33 @@ class _Trial(NamedTuple):
 def _residual_means(x: _Axis, y: _Axis, trial: _Trial, exactly: bool, step: int) -> list[float]:
     """The means of d, e, d², d e and e², where d is x - x0 and e is the residual."""
     n = len(range(0, len(x.values), step))
-    run = min(n, _RUN)
-    space = np.empty((4, min(-(-n // run), _BLOCK // _RUN), run))
-    space[2] = 1
-    sums = np.empty((2, 3, -(-n // _BLOCK), space.shape[1]))
-    for index, start in enumerate(range(0, n, _BLOCK)):
+    runs = -(-n // _RUN)
+    space = np.empty((3, min(runs, _BLOCK // _RUN), min(n, _RUN)))
+    flat, sums = space.reshape(3, -1), np.empty((5, runs + -runs % space.shape[1]))
+    ones = _ONES[:n]
+    for start in range(0, n, _BLOCK):
         rows = slice(start * step, (start + _BLOCK) * step, step)
-        if n - start < space[0].size:
-            space[:2] = 0
-        d, e, _, rise = space.reshape(4, -1)[:, : n - start]
+        if n - start < flat.shape[1]:
+            flat[:2, n - start :] = 0
+        d, e, rise = flat[0, : n - start], flat[1, : n - start], flat[2, : n - start]
         d_lost = x.centred(rows, trial.x0, exactly, out=d)
         e_lost = y.centred(rows, trial.y0, exactly, out=e)
         e -= np.multiply(d, trial.slope, out=rise)
         if exactly:
             rise_lost = _two_product(trial.slope, d)[1] + trial.slope * d_lost
             e += (e_lost - trial.y_rest) - rise_lost - trial.slope_rest * d
-        np.vecdot(space[:2, None], space[:3], out=sums[:, :, index])
-    (dd, de, d), (_, ee, e) = (np.add.reduce(sums.reshape(2, 3, -1), axis=2) / n).tolist()
-    return [d, e, dd, de, ee]
+        both, out = space[:2], sums[:, start // _RUN : (start + _BLOCK) // _RUN]
+        np.matmul(both, ones, out=out[:2])
+        np.vecdot(space[0], both, out=out[2:4])
+        np.vecdot(space[1], space[1], out=out[4])
+    return [total / n for total in np.add.reduce(sums, axis=1).tolist()]
 
 
 def _y_scale(y: Array) -> Scale:
     # One dot product clears ordinary data of NaN, inf and extreme size.
     if y.dtype == np.float64 and 1e-50 < np.vdot(y, y) < 1e50:
         return Scale()
-    return Scale.spanning(*finite_range(y, "y"))
+    return Scale.spanning(*map(y.item, extremes(y, "y")))
 
 
 def _is_close(signal: float, noise: float, sample: Array) -> bool:
@@ -116,17 +119,21 @@ def fit(x: ArrayLike, y: ArrayLike) -> Line:
         raise DataError(f"x and y differ in length: {n} and {len(ys)}")
     if n < 3:
         raise DataError(f"n is {n}: an interval needs at least 3 points")
-    x_range, y_scale = finite_range(xs, "x"), _y_scale(ys)
+    (left, right), y_scale = extremes(xs, "x"), _y_scale(ys)
+    x_range = xs.item(left), xs.item(right)
     if x_range[0] == x_range[1]:
         raise DataError("x is constant, so the line has no slope")
     x_axis, y_axis = _Axis(xs, Scale.spanning(*x_range)), _Axis(ys, y_scale)
 
-    trial = _Trial(x_axis.first(), y_axis.first())
-    step, exactly = max(1, n // _SAMPLE), False
-    sample = xs[::step]
+    # The first trial is the line through the leftmost and the rightmost point.
+    x1, y1 = x_axis.at(left), y_axis.at(left)
+    run, rise = x_axis.at(right) - x1, y_axis.at(right) - y1
+    trial = _Trial(x1 + run / 2, y1 + rise / 2, rise / run)
+    step, exactly = n // _SAMPLE if n > _BLOCK else 1, False
+    sample = xs[:: 1 + n // _SAMPLE]
     for _ in range(8):
         if not exactly:
-            trial = trial._replace(y_rest=0.0, slope_rest=0.0)
+            trial = _Trial(*trial[:3])
         d, e, dd, de, ee = _residual_means(x_axis, y_axis, trial, exactly, step)
         x_variance = dd - d * d
         correction = (de - d * e) / x_variance if x_variance > 0 else 0.0
@@ -135,7 +142,7 @@ def fit(x: ArrayLike, y: ArrayLike) -> Line:
         trial, x_rest = _corrected(trial, d, e, correction)
         close = exactly or _is_close(signal, noise, sample)
         exact_fit = exactly and ee <= 2.0**-200 * signal
-        settled = (ee <= 2 * noise or exact_fit) and dd <= 3 * x_variance
+        settled = (ee <= 6 * noise or exact_fit) and dd <= 4 * x_variance
         if settled and step == 1 and close == exactly:
             break
         step, exactly = 1, close

@@ -98,6 +98,8 @@ def test_notations(notes, notation):
         ("The 95% confidence interval for the slope is (1.523, 2.280).", "wrong"),
         ("At 27, the 95% PI for the mean of 4 new readings is (206.10, 207.19).", "correct"),
         ("At 27, the 95% PI for the mean of 4 new readings is (205.66, 207.63).", "wrong"),
+        ("The 95% PI is [206.131205, 208.108964].", "correct"),
+        ("For 27 inches, the 95% confidence interval is (205.9, 207.9).", "wrong"),
         ("With x0 = 27 we find (205.659, 207.680).", "wrong"),
         ("The 95% confidence interval for their height is (61.2, 68.9).", "unchecked"),
         ("At 27 the 95% Bonferroni prediction interval is (205.49, 207.80).", "unchecked"),

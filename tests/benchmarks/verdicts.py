@@ -20,6 +20,7 @@ from corpus.answers import DISTURBANCES, Answer, as_key, generate
 
 TOLERANCES = {"1% tolerance": 0.01, "0.1% tolerance": 0.001}
 PROBLEMS_PER_KEY = 50
+SLIPS_OF_THE_PEN = {"typo", "truncated", "rounded-too-early"}
 LARGE = 0.01  # Of the margin.
 
 Judged = list[tuple[Answer, dict]]
@@ -29,7 +30,7 @@ Judged = list[tuple[Answer, dict]]
 class Row:
     title: str
     covers: Callable[[Answer], bool]
-    outcome: str  # What is counted: "accepted", "caught", "named" or "excused".
+    outcome: str  # What is counted: "accepted", "caught", "named", "excused" or "blamed".
 
 
 def is_large(answer: Answer) -> bool:
@@ -40,15 +41,22 @@ def is_small(answer: Answer) -> bool:
     return answer.group == "mistaken" and answer.move < LARGE
 
 
+def is_small_and_visible(answer: Answer) -> bool:
+    decimals = len(answer.printed[0].partition(".")[2])
+    return is_small(answer) and answer.exact.margin * 10**decimals >= 1000
+
+
 ROWS = (
     Row("Honest answers accepted", lambda answer: answer.group == "honest", "accepted"),
     Row("Mistakes of 1% of the margin or more caught", is_large, "caught"),
     Row("Mistakes of 1% of the margin or more named", is_large, "named"),
     Row("Smaller mistakes caught", is_small, "caught"),
+    Row("The same, printed to 4 or more digits of the margin", is_small_and_visible, "caught"),
     *(
         Row(f"Random nearby numbers excused: {d}", lambda answer, d=d: answer.group == d, "excused")
         for d in DISTURBANCES
     ),
+    Row("Random nearby numbers blamed on a formula", lambda a: a.group in DISTURBANCES, "blamed"),
 )
 
 
@@ -74,6 +82,8 @@ def has_outcome(outcome: str, answer: Answer, finding: dict) -> bool:
     verdict, causes = finding["verdict"], finding["causes"]
     if outcome == "named":
         return verdict == "wrong" and answer.mistake.cause in causes and len(causes) <= 3
+    if outcome == "blamed":
+        return verdict == "wrong" and bool(set(causes) - SLIPS_OF_THE_PEN)
     return verdict == "wrong" if outcome == "caught" else verdict in ("correct", "rounded")
 
 
@@ -83,7 +93,7 @@ def tolerance_has_outcome(outcome: str, answer: Answer, tolerance: float) -> boo
         for printed, exact in zip(answer.printed, answer.exact.ends, strict=True)
     )
     # A tolerance never names a cause.
-    return outcome != "named" and passes != (outcome == "caught")
+    return outcome not in ("named", "blamed") and passes != (outcome == "caught")
 
 
 def score(judged: Judged) -> dict:
@@ -124,8 +134,8 @@ def print_misses(judged: Judged) -> None:
         for index, (answer, finding) in enumerate(judged):
             if index in listed or not row.covers(answer):
                 continue
-            # To excuse a random number is the miss. Every other outcome is wanted.
-            if has_outcome(row.outcome, answer, finding) == (row.outcome == "excused"):
+            # To excuse or explain a random number is the miss. Every other outcome is wanted.
+            if has_outcome(row.outcome, answer, finding) == (row.outcome in ("excused", "blamed")):
                 listed.add(index)
                 print_miss(answer, finding)
 

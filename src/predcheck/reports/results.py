@@ -96,12 +96,12 @@ def as_text(result: Result, replay: str = "") -> str:
     parts += ["\n".join(_describe(failure, replay)) for failure in result.failures[:10]]
     if result.limits and result.tier is not None:
         lines = [f"Short of the {TIERS[result.tier + 1]} tier, which is not required:"]
+        kinds: dict[str, list[str]] = {}
         for limit in result.limits[:10]:
-            cause = (
-                " ".join(f"{c}: {CATALOGUE[c].sentence}" for c in limit.causes)
-                or "Digits are lost."
-            )
-            lines.append(wrapped(f"On {', '.join(limit.kinds)} data. {cause}"))
+            cause = " ".join(f"{c}: {CATALOGUE[c].sentence}" for c in limit.causes)
+            kinds.setdefault(cause or "Digits are lost.", []).extend(limit.kinds)
+        for cause, names in kinds.items():
+            lines.append(wrapped(f"On {', '.join(dict.fromkeys(names))} data. {cause}"))
         parts.append("\n".join(lines))
     return "\n\n".join([*parts, *result.notes, summary(result)])
 

@@ -121,8 +121,14 @@ class Identifier:
     def identify(self, sighting: Sighting, line: int) -> Answer | None:
         """The sighting as an answer to be judged. None if it is no interval."""
         said = sighting.labels
-        said = said._replace(points=[at for at in said.points if self._is_plausible(at)])
+        said = said._replace(
+            points=list(filter(self._is_plausible, said.points)),
+            hints=list(filter(self._is_plausible, said.hints)),
+        )
         options = [self._choose(ends, said, sighting) for ends in self._scales(sighting.pair)]
+        if said.hints and said.kinds and not said.points and not any(options):
+            hinted = said._replace(points=said.hints)
+            options = [self._choose(ends, hinted, sighting) for ends in self._scales(sighting.pair)]
         tied = [option for option in options if option]
         is_in_words = sighting.pair.in_words and not (said.levels or said.points)
         if not tied and (not said.is_interval or is_in_words):
@@ -164,8 +170,8 @@ class Identifier:
             if fit and ends.scale == "model"
             else own
         )
-        plain = [] if guide is None else self._round_points(guide)
-        points = list(dict.fromkeys([*said.points, *nearby, *plain]))
+        plain = [] if guide is None else self._round_points(guide, ends)
+        points = list(dict.fromkeys([*said.points, *said.hints, *nearby, *plain]))
         readings = self._of_coefficients(ends, levels) + self._readings(ends, points, levels, means)
         if fit and not said.points and ends.scale == "model":  # The fit beside it fixes the point.
             at_fit = [r for r in readings if abs(r.centre - float(fit.value)) <= 0.55 * fit.unit]
@@ -177,6 +183,10 @@ class Identifier:
         if best is None:
             return None
         is_sharp = ends.half > 8 * ends.slack
+        if own and best.miss > 0 and not said.points and best.question.at not in [None, *nearby]:
+            at_own = self._readings(ends, [own], levels, means)
+            if ends.half > 2000 * ends.slack and any(r.miss == 0 for r in at_own):
+                return None  # It is right for a point that is neither stated nor round.
         if (
             likeliest
             and likeliest.miss == 0
@@ -197,9 +207,13 @@ class Identifier:
             return self._as_labelled(best, said)
         return self._near_miss(as_said, said, own, levels, means, sighting.by_software)
 
-    def _round_points(self, at: Fraction) -> list[Fraction]:
-        """Plainly round numbers near a point, and the data's own x if it is one of them."""
-        points = [Fraction(to_digits(at, digits)) for digits in (1, 2)] + [Fraction(round(at))]
+    def _round_points(self, at: Fraction, ends: Ends) -> list[Fraction]:
+        """Plainly round numbers near a point, and the data's own x if it is one of them.
+
+        The more digits are printed, the more a point may have and still be round beside them.
+        """
+        lengths = [d for d in range(1, 6) if d < 3 or ends.half > 10 ** (d + 1) * ends.slack]
+        points = [Fraction(to_digits(at, digits)) for digits in lengths] + [Fraction(round(at))]
         points += [Fraction(round(2 * at), 2)] + [
             self._data_x[key]
             for digits in range(5)
@@ -255,7 +269,10 @@ class Identifier:
         off_centre = abs(reading.centre - ends.centre)
         y_spread = float(self._sheet.get("y_sd") or 0) if reading.question.at is not None else 0
         if is_stated:
-            is_tied = by_software or off_centre <= max(4 * reading.margin, 2 * y_spread)
+            is_hinted = said.points is said.hints
+            is_tied = by_software or off_centre <= max(
+                4 * reading.margin, 2 * y_spread * (not is_hinted)
+            )
         else:
             is_alike = 0.4 * reading.margin <= ends.half <= 2.5 * reading.margin
             is_named = bool(said.kinds and said.levels)

@@ -47,6 +47,13 @@ CONTRAST = re.compile(
     r"(?i)\b(?:than|while|whereas|but|unlike|compared?|inside|so|because|since|instead|rather|not"
     r"|would|above|earlier|default|and\s+(?:the|an?))\b|;"
 )
+# As in "for 63.5 inches" or "at dose 0.8", where the words for x are not its column's name.
+_HINT = re.compile(
+    rf"\b(?:(?:for|given)\s+|(?:at|when)\s+(?:(?:the|an?)\s+)?[a-z]+\s+(?:(?:is|of|=)\s+)?)"
+    rf"({_VALUE})"
+    r"(?!\s*(?:new|future|further|more|df|degrees of f|decimal|observations|points))",
+    re.IGNORECASE,
+)
 _LEVEL_WORDS = re.compile(r"alpha|α|predict|\bsure\b|certain|level|chance|probab", re.IGNORECASE)
 _OTHER_METHOD = re.compile(
     r"bonferroni|scheff|hotelling|simultaneous|tolerance interval|bootstrap|credible|calibration"
@@ -64,6 +71,7 @@ class Labels(NamedTuple):
     means: Sequence[int] = ()
     is_interval: bool = False
     obstacle: str = ""
+    hints: Sequence[Fraction] = ()  # Points that count only if nothing else ties it to the model.
 
     def otherwise(self, other: "Labels") -> "Labels":
         return Labels(*(mine or theirs for mine, theirs in zip(self, other, strict=True)))  # type: ignore[arg-type]
@@ -142,6 +150,7 @@ def of_words(text: str, x_name: str) -> Labels:
         means(text),
         is_interval or bool(stated),
         f"It cannot be checked in notes ({other[0]}). Put it in a key." if other else "",
+        [Fraction(value) for value in _HINT.findall(text)],
     )
 
 

@@ -62,8 +62,9 @@ def in_prose(
         start, end = max(start, last_end), max(end, members[-1].span[1])
         # Earlier sentences of the paragraph speak for it, unless they had intervals of their own.
         lead = text[max(last_end, min(start, document.block(members[0].span[0])[0])) : start]
-        inherited = labels.of_words(lead, x_name)._replace(points=())
-        inherited = inherited._replace(is_interval=False) if inherited.is_interval else Labels()
+        earlier = labels.of_words(lead, x_name)
+        inherited = earlier._replace(is_interval=False) if earlier.is_interval else Labels()
+        inherited = inherited._replace(points=(), hints=earlier.points)
         sequel = text[end : document.sentence(min(end + 1, len(text) - 1))[1]]
         if _ABOUT_THE_LAST.match(sequel) and not any(find_pairs(sequel)) and not members[1:]:
             said = labels.of_words(labels.CONTRAST.split(sequel)[0], x_name)

@@ -74,7 +74,9 @@ def key_schema():
         "$defs": {
             "number": {"type": ["number", "string"]},
             "interval": {"type": ["array", "string", "number"], "items": number, "maxItems": 2},
-            "given": fields(dict.fromkeys(keys.GIVENS, number)),
+            "given": fields(
+                {q: ref("interval") if q in INTERVALS else number for q in keys.GIVENS}
+            ),
             "allow": one_or_many({"enum": list(CATALOGUE)}),
             "answer": fields(answer),
             "problem": fields(problem),

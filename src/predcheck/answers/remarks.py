@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from predcheck_oracle import Worksheet
 from predcheck_oracle.formulas import Formula
+from predcheck_oracle.functions import TRANSFORMS
 
 from ..mistakes import CATALOGUE, Slip
 from ..printed import Printed, brief, percent, round_to, to_digits, write
@@ -63,6 +64,9 @@ def calculation(explanation: Explanation, target: Target) -> str:
         elif margin.how is None and (formula := sheet.route.formulas.get(margin.step)):
             factors = [brief(sheet[name], digits) for name in formula.inputs]
         text += f" ± {' × '.join(factors)}"
+    transform, factor = target.solution.conversion(target.steps[0])
+    if target.is_converted:
+        text = f"{TRANSFORMS.get(transform, '')}({text})" + f" × {brief(factor)}" * (factor != 1)
     if written:
         text += f", with {_listed(list(written))}"
     return text + (f"; {explanation.note}" if explanation.note else "")

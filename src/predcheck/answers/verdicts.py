@@ -117,6 +117,8 @@ def _last_resort(search: Search) -> Ruling:
         return blame("reversed")
     if target.is_converted and all(map(Printed.admits, target.printed, target.exact)):
         return blame("wrong-scale", "These are the model's own values.")
+    if target.steps[0].endswith("r_squared") and target.printed[0].admits(100 * right[0]):
+        return blame("wrong-scale", f"As a percentage, write {target.printed[0].text}%.")
     if search.is_truncated():
         return blame("truncated")
     if _is_typo(target.printed, right):

@@ -16,7 +16,7 @@ from ..answers.judge import Judge
 from ..claims import Answer, InputError, Problem
 from ..printed import brief
 from ..readers.fields import parse
-from ..readers.keys import UNSUPPORTED, read_givens
+from ..readers.keys import KEY_SUFFIXES, UNSUPPORTED, read_givens
 from ..readers.levels import read_level
 from ..reports import predictions as report
 from ..reports.formats import as_json
@@ -194,6 +194,8 @@ def predict(
     transform = Transform(*(options[f"transform_{axis}"] or "same" for axis in "xy"))
     source = _source(data, options["x"], options["y"], options["given"], transform)
     notice(*source.problem.notices)
+    if transform.y != "same" and options["mean_of"] > 1:
+        notice(f"the mean of {options['mean_of']} is of {transform.y}(y), not of y")
     judge = Judge(source.problem, _DIGITS)
     line, *points = (judge.setting(Answer(q, (), 0)).solution for q in _questions(options))
     for point in points:
@@ -211,6 +213,8 @@ def predict(
         write_whole(plot, draw(line, points, names, Path(plot).suffix.lower().lstrip(".") or "png"))
     if write_key:
         write_whole(write_key, _key(source, line, points, write_key))
+        if not write_key.lower().endswith(KEY_SUFFIXES):
+            notice(f"{write_key}: in a folder, only keys named *.predcheck.yaml are found")
     worked = []
     if options["steps"] or style in ("markdown", "latex"):
         from ..reports.steps import render
@@ -234,8 +238,11 @@ def _questions(options: dict[str, Any]) -> list[Question]:
         name: options[name]
         for name in ("level", "mean_of", "total_of", "side", "simultaneous", "family", "scale")
     }
-    if shared["simultaneous"] in SIMULTANEOUS[1:] and not shared["family"]:
-        shared["family"] = len(options["at"]) + len(options["observed"]) or 1
+    asked = len({*options["at"]}) + len({*options["observed"]}) or 1
+    if shared["simultaneous"] in SIMULTANEOUS[1:]:
+        shared["family"] = shared["family"] or asked
+        if shared["family"] < asked:
+            raise click.UsageError(f"--family must count all {asked} intervals that are asked for.")
     base = Question(**shared, times=Fraction(options["times"] / options["divided_by"]))
     inverse = [
         base._replace(observed=y, approximate=options["approximate"]) for y in options["observed"]

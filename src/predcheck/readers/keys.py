@@ -9,7 +9,7 @@ from typing import Any
 
 from predcheck_oracle import OracleError
 from predcheck_oracle.exact import Data
-from predcheck_oracle.formulas import INTERVALS, MODEL_QUANTITIES, POINT_QUANTITIES, RESIDUALS, SUMS
+from predcheck_oracle.formulas import MODEL_QUANTITIES, POINT_QUANTITIES, RESIDUALS, SUMS
 from predcheck_oracle.functions import TRANSFORMS
 from predcheck_oracle.questions import Model, Question, Transform, check_given
 
@@ -31,7 +31,7 @@ CLAIMS = (*MODEL_CLAIMS, *POINT_CLAIMS, *INVERSE_CLAIMS, "coverage")
 GIVENS = tuple(
     name
     for name in (*MODEL_CLAIMS, *POINT_QUANTITIES)
-    if name not in INTERVALS and name not in RESIDUALS and not name.endswith(("lower", "upper"))
+    if name not in (*RESIDUALS, "slope_ci", "intercept_ci")
 )
 QUESTION_FIELDS = (*Question._fields, "divided_by")
 ANSWER_FIELDS = (*QUESTION_FIELDS, "given", "allow", "ask", "decimals", *CLAIMS)
@@ -62,10 +62,18 @@ UNSUPPORTED = {
 
 def read_givens(node: Node | None) -> list[Claim]:
     fields = node.fields("given", GIVENS, UNSUPPORTED) if node else {}
+    givens: list[Claim] = []
     for name, value in fields.items():
-        with blaming(value):
-            check_given(name, read_exact(value, name))
-    return [read_claim(name, value) for name, value in fields.items()]
+        claim = read_claim(name, value)
+        for step, number in zip(claim.steps, claim.printed, strict=True):  # An interval is two.
+            if number.bound:
+                value.refuse(f"{name} must be a number, not a bound.")
+            with blaming(value):
+                check_given(step, number.value)
+            if any(given.quantity == step for given in givens):
+                value.refuse(f"{step} is given twice.")
+            givens.append(Claim(step, (number,), claim.line))
+    return givens
 
 
 def _allowed(node: Node | None) -> frozenset[str]:

@@ -17,6 +17,7 @@ _TEX = [
     (r"\\approx(?![a-zA-Z])", "≈"),
     (r"\\(?:left|right|[bB]igg?[lr]?)(?![a-zA-Z])", ""),
     (r"\\(?:text\w*|math\w\w|mbox|bm|boldsymbol|num|boxed|operatorname)\{([^{}]*)\}", r"\1"),
+    (r"\\(?:SI|num|qty)range\{([^{}]*)\}\{([^{}]*)\}", r"\1 to \2 "),
     (r"\\[,;:! ]|\\q?quad(?![a-zA-Z])|[\u00a0\u2009\u202f]|(?<=[\d%.,])~|~(?=\d)", " "),
     (r"\\([%{}_$])", r"\1"),
     (r"\\[()]|\$|\*\*|`", ""),
@@ -44,6 +45,7 @@ _INFINITE = r"[-+]?\s?(?:∞|\.?inf(?:inity)?)"
 _START, _END = r"(?<![\w.])(?<!\d,)", r"(?![0-9]|[.,][0-9])"
 _ANY = rf"(?:{_GROUPED}|{_COMMA_DECIMAL}|{NUMBER}){_END}"
 _UNIT = r"(?:\s?(?:°\s?[CF]?|%|(?!(?:and|to|or|at|in|for|of)\b)[a-z/]{1,12}\b\.?)){0,2}?"
+_LIMIT = r"(?:\s(?:limit|bound|end|endpoint))?\s*(?:[=:]|is|of)?\s*"
 _FACTOR = rf"(\(\s*{NUMBER}\s*\)|{NUMBER}{_END})"
 
 
@@ -55,18 +57,24 @@ def _bracketed(end: str, separator: str) -> str:
 _NOTATIONS = [
     _bracketed(NUMBER, ","),
     _bracketed(_ANY, r"(?:;|,\s)"),
-    rf"{_START}(?P<a>{_ANY})\s*±\s*(?P<product>{_FACTOR}\s*(?:[×*x]|(?=\()|(?<=\)))\s*{_FACTOR})",
-    rf"{_START}(?P<a>{_ANY}){_UNIT}\s*±\s*(?P<margin>{_ANY})(?!\s*(?:[×*/√^]|\\sqrt|\(\s*[\d.]+\s*\)))",
+    rf"{_START}(?P<a>{_ANY})\s*±\s*(?P<product>{_FACTOR}\s*(?:[×*x]|(?=\()|(?<=\)))\s*{_FACTOR})"
+    r"(?!\s*(?:[×*√^/]|\\?sqrt|[(\[]\s*[\d\\]))",  # More factors: the second is s, not the error.
+    rf"{_START}(?P<a>{_ANY}){_UNIT}\s*±\s*(?P<margin>{_ANY})(?!\s*(?:[×*/√^]|\\?sqrt|\(\s*[\d.]+\s*\)))",
     rf"{_START}(?P<a>{_ANY})\s*[<≤]\s*(?P<inner>[^<≤\n]{{1,60}}?)\s*[<≤]\s*(?P<b>{_ANY})",
     rf"\b(?:[CP]I|interval|limits)(?:[a-z\s]{{0,40}}:|\s*(?:=|is|are|of))?\s*"
     rf"(?P<a>{_ANY})(?:[,;]\s|\s?-\s?|\sand\s)\s*"
     rf"(?P<b>{_ANY})(?!\s*%|,\s*\d)",
+    rf"\b(?:lower|lwr|low){_LIMIT}(?P<a>{_ANY})[^\d]{{1,30}}?\b(?:upper|upr|high){_LIMIT}(?P<b>{_ANY})",
+    rf"(?m:^\s*\[1\]\s+(?P<a>{NUMBER}) +(?P<b>{NUMBER}) *$)",
     rf"\bbetween\s[^=a-z]{{1,60}}=\s*(?P<a>{_ANY})\s+and\s[^=a-z]{{1,60}}=\s*(?P<b>{_ANY})",
     rf"\bbetween\s+(?:about\s+)?(?P<a>{_ANY}){_UNIT}\s+and\s+(?P<b>{_ANY})",
     rf"(?:\bfrom\s+(?:about\s+)?)?{_START}(?P<a>{_ANY}){_UNIT}\s+to\s+(?P<b>{_ANY})",
 ]
 _PATTERNS = [re.compile(pattern, re.IGNORECASE) for pattern in _NOTATIONS]
-_BARE_PAIR = re.compile(rf"(?P<a>{_ANY})\s*(?:;|,\s|\sand\s|\s-\s|(?<=\d)-)\s*(?P<b>{_ANY})")
+_BARE_PAIR = re.compile(
+    rf"(?P<a>{_ANY}){_UNIT}\s*(?:;|,\s|\sand\s|\s-\s|(?<=\d)-)\s*(?P<b>{_ANY}){_UNIT}"
+)
+_R_ROW = re.compile(rf"fit\s+lwr\s+upr\s+(?:\S+\s+)?{NUMBER}\s+(?P<a>{NUMBER})\s+(?P<b>{NUMBER})")
 _TIGHT_PAIR = re.compile(r"(?P<a>[-+]?\d*\.\d+)\s*[,\s]\s*(?P<b>[-+]?\d*\.\d+)")
 
 
@@ -131,8 +139,8 @@ def read_pair(text: str) -> Pair | None:
     text = plain(text).strip()
     pairs = list(find_pairs(text))
     if not pairs:
-        bare = text.strip("()[] ")
-        match = _BARE_PAIR.fullmatch(bare) or _TIGHT_PAIR.fullmatch(bare)
+        bare = text.rpartition(":")[2].strip("()[] ")
+        match = _BARE_PAIR.fullmatch(bare) or _TIGHT_PAIR.fullmatch(bare) or _R_ROW.fullmatch(bare)
         return _pair(match) if match else None
     start, end = pairs[-1].span
     # In "150.08 ± 5.53 = (144.55, 155.61)" the last form is the answer.

@@ -32,6 +32,13 @@ def _numbers_in(cells: list[str]) -> int:
     return sum(1 for cell in cells if _NUMERIC.fullmatch(cell))
 
 
+def _is_decoration(cells: list[str]) -> bool:
+    """A rule, or a row of units in brackets."""
+    return all(
+        re.fullmatch(r"\s*(?:[-=:+ ]{3,}|[(\[][^\d()\[\]]+\d?[)\]])?\s*", cell) for cell in cells
+    )
+
+
 def _find(header: list[str], name: str) -> list[int]:
     typed = [index for index, cell in enumerate(header) if cell.strip() == name.strip()]
     return typed or [i for i, cell in enumerate(header) if name_key(cell) == name_key(name)]
@@ -58,12 +65,15 @@ class _Reader:
 
     def _split(self, rows: list[Row], names: Sequence[str]) -> tuple[int, list[str], list[Row]]:
         """The header is the row with the names, or the last row of words above the numbers."""
+        rows = [row for row in rows[:200] if not _is_decoration(row[1])] + rows[200:]
         top = rows[:200]
         named = [i for i, (_, row) in enumerate(top) if names and all(_find(row, n) for n in names)]
         named = [index for index in named if _numbers_in(top[index][1]) < 2 or names[0][1:]]
         first = next((i for i, (_, row) in enumerate(top) if _numbers_in(row) >= 2), None)
         if first is None and not named:
-            raise InputError("no row holds two numbers. Is this a table of x and y?", self.path)
+            line = next((line for line, row in top if re.search(r"\d", "".join(row))), None)
+            mend = "Write a table of x and y in digits alone, with no currency or percent signs."
+            raise InputError(f"no row holds two numbers. {mend}", self.path, line)
         worded = [
             index
             for index, (_, row) in enumerate(top[:first])
@@ -154,6 +164,17 @@ class _Reader:
                         f"the row {cells[index]!r} is a summary, not data. Remove it.", line
                     )
 
+    def refuse_grouping_points(self, used: tuple[int, int]) -> None:
+        """Where semicolons part the cells, 950 beside 1.200 suggests that 1.200 is 1200."""
+        for index in used if self.grid.delimiter == ";" else ():
+            cells = {line: row[index].strip() for line, row in self.rows if row[index].strip()}
+            if all(re.fullmatch(r"-?[1-9]\d{0,2}(\.\d{3})?", cell) for cell in cells.values()):
+                line = next((line for line, cell in cells.items() if "." in cell), None)
+                if line and any(re.fullmatch(r"-?\d{3}", cell) for cell in cells.values()):
+                    whole = cells[line].replace(".", "")
+                    mend = "Write numbers with no separator of thousands."
+                    self.refuse(f"{cells[line]} could be a decimal or {whole}. {mend}", line)
+
     def refuse_open_quotes(self) -> None:
         """A stray quote in a label would take the rows below into one cell."""
         for (line, cells), (next_line, _) in pairwise([*self.rows, (MAX_ROWS, [])]):
@@ -170,6 +191,7 @@ def read_table(path: str, x: str | None = None, y: str | None = None) -> Table:
     columns = reader.choose(x, y)
     reader.refuse_totals(columns)
     reader.refuse_open_quotes()
+    reader.refuse_grouping_points(columns)
     x_name, y_name = (reader.header[index] for index in columns)
     notices = [grid.notice] if grid.notice else []
     if len(names) < 2:

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from predcheck_oracle import OracleError
+from predcheck_oracle.questions import Transform
 
 from ...claims import Answer, Claim, InputError, Problem
 from ..fields import parse
@@ -86,7 +87,7 @@ def _with_answers(problem: Problem, lines: Sequence[Line], silenced: set[int]) -
     try:
         found = [
             answer._replace(allow=problem.allow)
-            for answer in _answers(document, identifier, problem.x_name)
+            for answer in _answers(document, identifier, problem)
         ]
     except (OracleError, OverflowError):
         line = next(
@@ -98,10 +99,10 @@ def _with_answers(problem: Problem, lines: Sequence[Line], silenced: set[int]) -
     return problem._replace(answers=[*problem.answers, *found])
 
 
-def _answers(document: Document, identifier: Identifier, x_name: str) -> Iterator[Answer]:
+def _answers(document: Document, identifier: Identifier, problem: Problem) -> Iterator[Answer]:
     if not document.lines:
         return
-    models = Models(document.text)
+    models, x_name = Models(document.text, problem.model.transform != Transform()), problem.x_name
     tables = sorted([*grids.ruled_grids(document), *grids.spaced_grids(document)])
     of_model = [grid for grid in tables if summaries.is_of_model(grid)]
     of_points = [g for g in tables if not summaries.is_of_model(g) and sightings.holds_intervals(g)]

@@ -48,7 +48,7 @@ _CELL = re.compile(
     rf"\s*(\(\s*{NUMBER}\s*[,;]\s*{NUMBER}\s*\)|(?:<\s?)?{NUMBER}%?|\.\.\.|NaN|NA\b|\*(?=\s+\d))"
 )
 _ROW_LABEL = re.compile(
-    r"\s*(\[\d+,\]|\(Intercept\)|(?:\d+\s+)?[^\W\d](?:\S|\s(?=[A-Za-z]))*)(?=\s)"
+    r"\s*(\[\d+,\]|(?:\d+\s+)?\(Intercept\)|(?:\d+\s+)?[^\W\d](?:\S|\s(?=[A-Za-z]))*)(?=\s)"
 )
 _RULE = re.compile(r"[\s=_:|+-]*$|\s*<\w+>(?:\s+<\w+>)*\s*$")
 
@@ -143,11 +143,12 @@ def _spaced_grid(document: Document, header: re.Match[str]) -> Grid:
         text, start = document.lines[index].text, document.starts[index]
         if not rows and _RULE.match(text):
             continue
-        found = _spaced_row(text, start, len(columns))
+        is_blank_at_end = columns[-1].heading == "VIF" and text.lstrip().startswith("Constant")
+        found = _spaced_row(text + " NA" * is_blank_at_end, start, len(columns))
         if not found:
             break
         rows.append(found[0])
-        end = start + found[1]
+        end = start + min(found[1], len(text))
         if text[found[1] :].strip(" X*.\\"):
             break
     return Grid(header.start(), end, columns, rows, is_ruled=False)
@@ -181,6 +182,14 @@ def spaced_grids(document: Document) -> Iterator[Grid]:
         position = header.end()
         if document.line_at(header.start()).kind != "row":
             grid = _spaced_grid(document, header)
+            # A header may run over lines, or only seem to: a title can look like a heading.
+            lines = range(document.index_at(header.start()), document.index_at(header.end()) + 1)
+            for index in lines if lines[1:] else ():
+                own = _HEADER.search(
+                    document.text, document.starts[index], document.starts[index + 1] - 1
+                )
+                if own and not grid.rows:
+                    header, grid = own, _spaced_grid(document, own)
             if grid.rows:
                 grid = _continued(document, grid) if header["rest"].strip().endswith("\\") else grid
                 position = grid.end

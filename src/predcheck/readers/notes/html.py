@@ -7,6 +7,7 @@ from html.parser import HTMLParser
 from .lines import CELL, Kind, Page
 
 _HIDDEN = {"script", "style", "svg", "title", "template", "annotation"}
+_SIGNS = {"sup": "^", "msqrt": "√", "mfrac": " / "}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = {"p", "div", "li", "dt", "dd", "pre", "table", "blockquote", "section", "caption"}
 
@@ -37,8 +38,8 @@ class _Reader(HTMLParser):
             self.handle_data(CELL * (int(span) if re.fullmatch("[1-9]", span) else 1))
         elif tag == "br":
             self.flush() if self._kind != "row" else self.handle_data(" ")
-        elif tag == "sup":
-            self.handle_data("^")
+        elif tag in _SIGNS:
+            self.handle_data(_SIGNS[tag])
         elif (tag in _BLOCKS or tag in _HEADINGS) and self._kind != "row":
             self.flush()
             self._page.new_block()

@@ -75,6 +75,11 @@ class Identifier:
         """Within some ten standard deviations of the data's x."""
         return self._fit(at)[1] * self._line.get("n", 0) < 150
 
+    def _is_among_data(self, at: Fraction) -> bool:
+        """Within three standard deviations of x, and not a count of the data."""
+        n = self._line.get("n", 0)
+        return bool(n) and self._fit(at)[1] * n < 10 and at not in (n, n - 2)
+
     def _scales(self, pair: Pair) -> Iterator[Ends]:
         assert pair.first and pair.second
         a, b = float(pair.first.value), float(pair.second.value)
@@ -121,14 +126,17 @@ class Identifier:
     def identify(self, sighting: Sighting, line: int) -> Answer | None:
         """The sighting as an answer to be judged. None if it is no interval."""
         said = sighting.labels
+        hints = [at for at in said.hints if self._is_among_data(at) and at not in said.means]
         said = said._replace(
-            points=list(filter(self._is_plausible, said.points)),
-            hints=list(filter(self._is_plausible, said.hints)),
+            points=list(filter(self._is_plausible, said.points)) or hints,
+            recent=list(filter(self._is_plausible, said.recent)),
         )
         options = [self._choose(ends, said, sighting) for ends in self._scales(sighting.pair)]
-        if said.hints and said.kinds and not said.points and not any(options):
-            hinted = said._replace(points=said.hints)
-            options = [self._choose(ends, hinted, sighting) for ends in self._scales(sighting.pair)]
+        if said.recent and said.kinds and not said.points and not any(options):
+            recalled = said._replace(points=said.recent)
+            options = [
+                self._choose(ends, recalled, sighting) for ends in self._scales(sighting.pair)
+            ]
         tied = [option for option in options if option]
         is_in_words = sighting.pair.in_words and not (said.levels or said.points)
         if not tied and (not said.is_interval or is_in_words):
@@ -171,7 +179,7 @@ class Identifier:
             else own
         )
         plain = [] if guide is None else self._round_points(guide, ends)
-        points = list(dict.fromkeys([*said.points, *said.hints, *nearby, *plain]))
+        points = list(dict.fromkeys([*said.points, *said.recent, *nearby, *plain]))
         readings = self._of_coefficients(ends, levels) + self._readings(ends, points, levels, means)
         if fit and not said.points and ends.scale == "model":  # The fit beside it fixes the point.
             at_fit = [r for r in readings if abs(r.centre - float(fit.value)) <= 0.55 * fit.unit]
@@ -200,6 +208,12 @@ class Identifier:
             if (is_close or (best.miss == 0 and is_sharp)) and _is_specific(best, nearby):
                 return self._as_labelled(best, said)
             return None
+        # One end that is right at a point nearby outweighs a rough fit at a merely round one.
+        half_right = [
+            r for r in as_said if r.misses[0] == 0 and r.question.at in [*said.recent, *nearby]
+        ]
+        if best.miss > 0 and half_right and ends.half > 60 * ends.slack and not said.points:
+            return self._near_miss(half_right, said, own, levels, means, sighting.by_software)
         is_better = best.miss < NEAR and (
             not likeliest or likeliest.miss > 3 * best.miss + NEAR * (not is_sharp)
         )
@@ -269,9 +283,9 @@ class Identifier:
         off_centre = abs(reading.centre - ends.centre)
         y_spread = float(self._sheet.get("y_sd") or 0) if reading.question.at is not None else 0
         if is_stated:
-            is_hinted = said.points is said.hints
+            is_recalled = said.points is said.recent
             is_tied = by_software or off_centre <= max(
-                4 * reading.margin, 2 * y_spread * (not is_hinted)
+                4 * reading.margin, 2 * y_spread * (not is_recalled)
             )
         else:
             is_alike = 0.4 * reading.margin <= ends.half <= 2.5 * reading.margin

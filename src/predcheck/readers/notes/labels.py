@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
-from ..notation import NUMBER
+from ..notation import find_pairs
 
 T = TypeVar("T")
 
-_SHORT = r"-?\d{1,20}(?:\.\d{1,20})?"
-_VALUE = rf"(?<![\w.]){_SHORT}(?!\.?\d|\s*%)"
+SHORT = r"-?\d{1,20}(?:\.\d{1,20})?"
+_VALUE = rf"(?<![\w.]){SHORT}(?!\.?\d|\s*%)"
 _WORDS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _COUNT = rf"(\d{{1,6}}(?![.,]?\d|\s*%)|{'|'.join(_WORDS)})"
 _RANGE = r"(?:intervals?|limits?|bounds?|bands?|range)"
@@ -31,6 +31,7 @@ _PERCENT = re.compile(
     r"(?<![\d.])(?P<percent>[5-9]\d(?:\.\d{1,6})?)\s*(?:%|per ?cent)"
     r"(?!\s+of\s+(?:the\s+)?(?:total\s+)?varia)"
     r"|\b(?:level|probability|coefficient)\s*(?:=|of|is)?\s*(?P<level>0?\.[5-9]\d{0,6})\b"
+    r"|(?<![\d.])(?P<share>0?\.[5-9]\d{0,2})\s+(?=(?:confidence|prediction)\s+interval)"
     r"|(?:\balpha|α)\s*=\s*(?P<alpha>0?\.[0-4]\d{0,6})\b",
     re.IGNORECASE,
 )
@@ -49,15 +50,25 @@ CONTRAST = re.compile(
 )
 # As in "for 63.5 inches" or "at dose 0.8", where the words for x are not its column's name.
 _HINT = re.compile(
-    rf"\b(?:(?:for|given)\s+|(?:at|when)\s+(?:(?:the|an?)\s+)?[a-z]+\s+(?:(?:is|of|=)\s+)?)"
-    rf"({_VALUE})"
-    r"(?!\s*(?:new|future|further|more|df|degrees of f|decimal|observations|points))",
+    r"\b(?:for|given|at|when|if)\s+"
+    r"(?:(?!(?:exercise|problem|question|part|table|figure|section|chapter|week|model|row|case|with"
+    r"|observation|sample|level|alpha|margin|error|estimate|fit|mean|average|[tzn])s?\b)"
+    r"[a-z]+\s+){0,4}?"
+    rf"(?:=\s*)?({_VALUE})"
+    r"(?!\s*(?:new|future|further|more|df|degrees of f|decimal|digits|observations|points|[±×*/+]))"
+    rf"|\|\s*({_VALUE})\s*[}})]",
     re.IGNORECASE,
 )
-_LEVEL_WORDS = re.compile(r"alpha|α|predict|\bsure\b|certain|level|chance|probab", re.IGNORECASE)
+_QUESTION = re.compile(
+    r"(?i)\b(?:find|compute|calculate|give|construct|obtain|determine|estimate|report|what is)\b"
+)
+_LEVEL_WORDS = re.compile(
+    r"alpha|α|predict|\bsure\b|certain|level|chance|probab|counterpart|version", re.IGNORECASE
+)
 _OTHER_METHOD = re.compile(
     r"bonferroni|scheff|hotelling|simultaneous|tolerance interval|bootstrap|credible|calibration"
-    r"|inverse prediction|one-sided|\btotal of\b|pred\.var|correlation|\bvariance\s+is\b",
+    r"|inverse prediction|one-sided|\btotal of\b|\bfor the(?:ir)? total\b|pred\.var|correlation"
+    r"|\bvariance\s+is\b|\b(?:each|every|per)\s+(?:[a-z]+\s+)?(?!1\b)\d+|\b(?!1\b)\d+[ -][a-z]+ increase",
     re.IGNORECASE,
 )
 
@@ -71,7 +82,8 @@ class Labels(NamedTuple):
     means: Sequence[int] = ()
     is_interval: bool = False
     obstacle: str = ""
-    hints: Sequence[Fraction] = ()  # Points that count only if nothing else ties it to the model.
+    hints: Sequence[Fraction] = ()  # Numbers that are its point if they lie among the data's x.
+    recent: Sequence[Fraction] = ()  # Earlier points, which count only if nothing else fits.
 
     def otherwise(self, other: "Labels") -> "Labels":
         return Labels(*(mine or theirs for mine, theirs in zip(self, other, strict=True)))  # type: ignore[arg-type]
@@ -84,6 +96,15 @@ def kinds(text: str) -> list[str]:
     coefficients = [kind for kind in subjects if kind.endswith("_ci")]
     if coefficients and "pi" not in named:
         return list(dict.fromkeys(subjects if "ci" in subjects else coefficients))
+    # "The confidence interval for a new observation" is a name that some books use.
+    is_loose = re.search(
+        r"(?i)\bfor\s+(?:an?|one|the)\s+(?:new|future|individual|single|next)\b", text
+    )
+    if named and (
+        re.search(r"(?i)\b(?:unlike|compared)\b[^,]*interval,", text)
+        or (named == ["ci"] and is_loose)
+    ):
+        return ["ci", "pi"]
     if named:
         return named
     # "The mean of 10 new observations" names a mean, and is a prediction.
@@ -95,7 +116,16 @@ def of_lead_in(sentence: str) -> Labels:
     is_announced = re.search(r"(?i):\s*$|\b(?:here|below|following|these|now|next)\b|%", sentence)
     if not is_announced or CONTRAST.search(sentence) or not INTERVAL_WORDS.search(sentence):
         return Labels()
+    if any(find_pairs(sentence)):  # It is about an interval of its own.
+        return Labels()
     return Labels([str(match.lastgroup) for match in _KIND.finditer(sentence)], levels(sentence))
+
+
+def of_question(sentence: str, x_name: str) -> Labels:
+    """What an exercise asks for, if the sentence sets one."""
+    asked = of_words(sentence, x_name)
+    is_question = _QUESTION.search(sentence) and asked.is_interval and not any(find_pairs(sentence))
+    return asked if is_question else Labels()
 
 
 def levels(text: str) -> list[Fraction]:
@@ -127,12 +157,12 @@ def points(text: str, x_name: str) -> list[Fraction]:
     values = rf"{_VALUE}(?:\s*(?:,\s|,?\s*and\s|,?\s*or\s)\s*{_VALUE})*"
     pattern = rf"(?:{lead})({values})(?!\s*(?:df|degrees of f|decimal|signif|digits|[-+×*/]\s*\d))"
     found = re.findall(pattern, text, re.IGNORECASE)
-    return [Fraction(value) for listed in found for value in re.findall(_SHORT, listed)]
+    return [Fraction(value) for listed in found for value in re.findall(SHORT, listed)]
 
 
 def numbers(text: str) -> list[Fraction]:
     """Every number in the text, with R's ranges such as 27:32 written out."""
-    found = list(dict.fromkeys(re.findall(rf"(?<![\d.]){_SHORT}(?![\d])", text)))
+    found = list(dict.fromkeys(re.findall(rf"(?<![\d.]){SHORT}(?![\d])", text)))
     values = [Fraction(value) for value in found if len(value) < 14]
     for first, last in re.findall(r"\b(\d{1,6}):(\d{1,6})\b", text):
         values += map(Fraction, range(int(first), min(int(last), int(first) + 200)))
@@ -150,45 +180,10 @@ def of_words(text: str, x_name: str) -> Labels:
         means(text),
         is_interval or bool(stated),
         f"It cannot be checked in notes ({other[0]}). Put it in a key." if other else "",
-        [Fraction(value) for value in _HINT.findall(text)],
+        [Fraction("".join(groups)) for groups in _HINT.findall(text)],
     )
 
 
 def share(whole: Sequence[T], own: Sequence[T], index: int, count: int) -> Sequence[T]:
     """Several intervals in one sentence take their labels in turn, or else the nearest."""
     return [whole[index]] if count > 1 and len(whole) == count else own
-
-
-def calls(text: str) -> list[Labels]:
-    """What each call of R's predict or statsmodels' summary_frame asked for."""
-    found = []
-    for match in re.finditer(
-        r"\b(predict(?:\.lm)?|summary_frame)\(((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400})\)", text
-    ):
-        arguments = match[2]
-        kind = re.search(r"""\bint\w*\s*=\s*["'“]([cp])""", arguments)
-        if match[1] != "summary_frame" and not kind:
-            continue
-        has_level = re.search(r"level|alpha", arguments) or (not kind and arguments.strip())
-        stated = levels(arguments if kind or "=" in arguments else f"alpha = {arguments}")
-        is_weighted = re.search(r"weights|pred\.var", arguments)
-        found.append(
-            Labels(
-                [f"{kind[1]}i"] if kind else [],
-                stated if has_level else [Fraction(95, 100)],
-                _listed_points(arguments),
-                is_interval=True,
-                obstacle="Weights are not supported." if is_weighted else "",
-            )
-        )
-    return found
-
-
-def _listed_points(arguments: str) -> list[Fraction]:
-    """The values in a call's own data.frame(x = ...), where they are written out."""
-    values = rf"{NUMBER}(?:\s*,\s*{NUMBER})*"
-    match = re.search(
-        rf"data\.frame\(\s*[\w.]+\s*=\s*(?:c\(({values})\)|({NUMBER}))\s*\)", arguments
-    )
-    listed = (match[1] or match[2]).split(",") if match else []
-    return [Fraction(value.strip()) for value in listed if re.fullmatch(_SHORT, value.strip())]

@@ -11,7 +11,7 @@ from .lines import CELL, Kind, Page
 
 # pylatexenc knows only `verbatim`, and not the chunks of Sweave and knitr.
 _VERBATIM = re.compile(
-    r"^[^%\n]*?\\begin\{(verbatim\*?|Verbatim|lstlisting|minted|alltt|Soutput|Sinput)\}"
+    r"^[^%\n]*?\\begin\{(verbatim\*?|Verbatim|lstlisting|minted|alltt|Soutput|Sinput|Highlighting)\}"
     r"(?P<output>.*?)(?:\\end\{\1\}|\Z)|^<<[^\n]*>>=(?P<code>.*?)(?:^@|\Z)",
     re.DOTALL | re.MULTILINE,
 )
@@ -19,6 +19,7 @@ _HEADINGS = {"chapter", "section", "subsection", "subsubsection", "paragraph", "
 _HIDDEN = {"tikzpicture", "picture", "pspicture", "comment"}
 _DROPPED = {"label", "ref", "cite", "includegraphics", "usepackage", "documentclass", "newcommand"}
 _DROPPED |= {"hline", "toprule", "midrule", "bottomrule", "vspace", "hspace", "centering"}
+_ESCAPES = {r"\textless{}": "<", r"\textasciitilde{}": "~", r"\textquotesingle{}": "'", "{-}": "-"}
 _LISTS = {"itemize", "enumerate", "description"}
 
 
@@ -28,6 +29,7 @@ class _Reader:
         self._text, self._line = "", 0
         self._kind: Kind = "prose"
         self._first_line, self._breaks = 1, [0]
+        self._is_range = False  # The next group is the first end of siunitx's range.
 
     def read(self, source: str, first_line: int) -> None:
         self._first_line = first_line
@@ -73,7 +75,10 @@ class _Reader:
                 line = self._first_line + bisect_right(self._breaks, node.pos)
                 self._page.add(re.sub(r"<!--|-->", "", node.comment), line, "comment")
             elif isinstance(node, latexwalker.LatexGroupNode):
+                is_range, self._is_range = self._is_range, False
                 self._walk(node.nodelist)
+                if is_range:
+                    self._write(" to ", node.pos)
             elif isinstance(node, latexwalker.LatexMacroNode):
                 self._macro(node)
             elif isinstance(node, latexwalker.LatexEnvironmentNode):
@@ -92,6 +97,8 @@ class _Reader:
             self._end_block()
         elif name == "\\":
             self._flush()
+        elif name in ("SIrange", "numrange", "qtyrange"):
+            self._is_range = True
         elif arguments and name not in _DROPPED:
             self._walk(arguments)
         elif name not in _DROPPED:
@@ -110,6 +117,13 @@ class _Reader:
             self._page.outer = outer
 
 
+def _uncoloured(code: str) -> str:
+    """knitr and pandoc colour code with macros such as \\hlstd{...} and \\NormalTok{...}."""
+    for escape, sign in _ESCAPES.items():
+        code = code.replace(escape, sign)
+    return re.sub(r"\\(?:hl[a-z]{3}|[A-Za-z]+Tok)\{([^{}]*)\}", r"\1", code)
+
+
 def read_latex(text: str, page: Page) -> None:
     reader, position, line = _Reader(page), 0, 1
     for match in _VERBATIM.finditer(text):
@@ -119,8 +133,7 @@ def read_latex(text: str, page: Page) -> None:
             text[position:start].rpartition("\\begin" if kind == "output" else "<<")[0], line
         )
         line += text.count("\n", position, start)
-        # knitr colours code with macros such as \hlstd{...}.
-        page.add(re.sub(r"\\hl[a-z]{3}\{([^{}]*)\}", r"\1", match[kind]), line, kind)
+        page.add(_uncoloured(match[kind]), line, kind)
         page.new_block()
         line += text.count("\n", start, match.end())
         position = match.end()

@@ -3,13 +3,18 @@
 import re
 from bisect import bisect_right
 
+from .calls import ARGUMENTS
+
 SEVERAL = "Several predictors are not supported."
 WEIGHTS = "Weights are not supported."
 ORIGIN = "Fits through the origin are not supported."
+TRANSFORMED = (
+    "Its model is on another scale. Name the transform in the comment that names the data."
+)
 
 _FIT = re.compile(
     r"(?:(?P<name>[A-Za-z][\w.]{0,40})\s*(?:<-|=)\s*(?:\w+\.)?)?\b(?P<function>lm|glm|ols|wls|OLS|WLS)"
-    r"\((?P<arguments>(?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400})\)"
+    rf"\((?P<arguments>{ARGUMENTS})\)"
     r"|(?P<title>[OW]LS) Regression Results"
 )
 _USE = re.compile(
@@ -18,7 +23,7 @@ _USE = re.compile(
 )
 
 
-def _obstacle(match: re.Match[str]) -> str:
+def _obstacle(match: re.Match[str], is_transformed: bool) -> str:
     arguments = match["arguments"] or ""
     if "wls" in (match["function"] or match["title"]).lower() or re.search(
         r"weights\s*=", arguments
@@ -29,19 +34,22 @@ def _obstacle(match: re.Match[str]) -> str:
     if re.search(r"-\s*1\b|\b0\s*\+|\+\s*0\b", terms):
         return ORIGIN
     terms = re.sub(r"\b1\s*\+|\+\s*1\b", "", terms)
-    return SEVERAL if re.search(r"[+*:]|\bpoly\b|^\s*\.\s*$", terms) else ""
+    if re.search(r"[+*:]|\bpoly\b|^\s*\.\s*$", terms):
+        return SEVERAL
+    has_function = formula and re.search(r"\b(?:log\w*|sqrt|exp|I)\(", arguments[: formula.end()])
+    return TRANSFORMED if has_function and not is_transformed else ""
 
 
 class Models:
     """Output belongs to the model that was last fitted or named."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, is_transformed: bool) -> None:
         events = sorted([*_FIT.finditer(text), *_USE.finditer(text)], key=lambda m: m.start())
         named: dict[str, str] = {}
         self._positions, self._obstacles = [0], [""]
         for match in events:
             if match.re is _FIT:
-                obstacle = named[match["name"] or ""] = _obstacle(match)
+                obstacle = named[match["name"] or ""] = _obstacle(match, is_transformed)
             else:
                 obstacle = named.get(match[1] or match[2], self._obstacles[-1])
             self._positions.append(match.start())

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...printed import Printed
 from ..notation import Pair, find_pairs, read_pair
 from . import labels
+from .calls import calls, minitab_points
 from .document import Document
 from .grids import Column, Grid, Row
 from .labels import Labels
@@ -15,6 +16,12 @@ from .labels import Labels
 _SPREAD = re.compile(r"\bS\.?[DE]M?\b|\b(?i:sd|s\.d|s\.e|standard\s+(?:deviation|error))")
 _NUMBERED = re.compile(
     r"(?i)\b(?:exercise|problem|question|section|chapter|equation|figure|table|page|slide)s\s+\Z"
+)
+_LEVELS = re.compile(r"\D*[89]\d\s*%?\s*(?:to|and)\s*[89]\d(?:\.\d)?%")
+_ANSWER = re.compile(r"(?i)\W*(?:solution|answer|sol|ans)\b|\W*(?:\w+\W+){0,4}$")
+_NOT_X = re.compile(
+    r"(?i)^\W*$|\b(?:no|obs|row|case|id|item|part|[mnty]|se|df)\b|observ|actual|width|level|error|#"
+    r"|margin|question|exercise|new"
 )
 _ABOUT_THE_LAST = re.compile(r"\s*(?:This|That|It|These)\s+(?:is|was|are)\s")
 
@@ -38,7 +45,9 @@ def _is_arguments(text: str, start: int) -> bool:
     """As in c(27, 32), t(0.975, 47) or Exercises (4.2, 4.7)."""
     if _NUMBERED.search(text[max(0, start - 20) : start]):
         return True
-    name = re.search(r"\b[A-Za-z_][\w.]*\Z|['\"]:\s*\Z|\w\(\Z", text[max(0, start - 20) : start])
+    name = re.search(
+        r"\b[A-Za-z_][\w.]*\Z|['\"]:\s*\Z|\w\(\Z|_\{?\Z", text[max(0, start - 20) : start]
+    )
     return text[start] in "([" and name is not None and name[0] not in ("CI", "PI")
 
 
@@ -51,8 +60,9 @@ def in_prose(
         for pair in find_pairs(text)
         if pair.first and pair.second and document.holds_answers(pair.span[0])
         if not (is_range(pair) or _is_arguments(text, pair.span[0]))
+        if not _LEVELS.fullmatch(text, pair.span[0], pair.span[1] + 1)
     ]
-    last_end = 0
+    last_end, recent = 0, Labels().points
     for _, group in groupby(pairs, lambda pair: document.sentence_number(pair.span[0])):
         members = list(group)
         start, end = (
@@ -64,7 +74,10 @@ def in_prose(
         lead = text[max(last_end, min(start, document.block(members[0].span[0])[0])) : start]
         earlier = labels.of_words(lead, x_name)
         inherited = earlier._replace(is_interval=False) if earlier.is_interval else Labels()
-        inherited = inherited._replace(points=(), hints=earlier.points)
+        is_same_block = last_end > document.block(members[0].span[0])[0]
+        recent = earlier.points or earlier.hints or (recent if is_same_block else ())
+        inherited = inherited._replace(points=(), hints=(), recent=recent)
+        inherited = _as_asked(document, members[0], start, last_end, x_name).otherwise(inherited)
         sequel = text[end : document.sentence(min(end + 1, len(text) - 1))[1]]
         if _ABOUT_THE_LAST.match(sequel) and not any(find_pairs(sequel)) and not members[1:]:
             said = labels.of_words(labels.CONTRAST.split(sequel)[0], x_name)
@@ -76,8 +89,24 @@ def in_prose(
                 position, after = pair.span
                 near = document.section(position)
                 nearby = f"{text[near[0] : position]} {pair.inner} {text[after : near[1]]}"
-                yield Sighting(position, pair, own.otherwise(inherited), nearby)
+                recent = own.points or own.hints or recent
+                others = inherited._replace(points=()) if own.hints else inherited
+                yield Sighting(position, pair, own.otherwise(others), nearby)
         last_end = end
+
+
+def _as_asked(document: Document, pair: Pair, start: int, limit: int, x_name: str) -> Labels:
+    """A bare answer is labelled by the call or the question just before its sentence."""
+    position = pair.span[0]
+    if document.line_at(position).kind == "output":
+        above = document.text[max(limit, position - 300) : position]
+        return next(reversed(calls(above)), Labels())._replace(points=(), is_interval=False)
+    if not _ANSWER.match(document.text[start:position]):
+        return Labels()
+    before = document.text[limit:start].rstrip()
+    before = re.sub(r"(?i)\s(?:solution|answer)\W*$", "", before).rstrip()
+    first = document.sentence(limit + len(before) - 1)[0] if before else start
+    return labels.of_question(document.text[max(first, limit) : start], x_name)
 
 
 def _turns(gaps: Sequence[str]) -> list[int]:
@@ -87,6 +116,11 @@ def _turns(gaps: Sequence[str]) -> list[int]:
         words = re.sub(r"\b(?:or|i\.e|that is|giving|gives|so)\b|\\\w+|\W", "", gap)
         turns.append(turns[-1] + bool(words or gap.strip() in (",", ";")))
     return turns
+
+
+def _has_words(gap: str) -> bool:
+    joints = r"\b(?:and|to|or|i\.e|that is|giving|gives|so|about|roughly|approximately|vs|versus)\b"
+    return bool(re.sub(rf"{joints}|\\\w+|[\W\d]", "", gap))
 
 
 def _sentence_labels(
@@ -102,13 +136,19 @@ def _sentence_labels(
         # Words between two intervals may be about either.
         if index == len(pairs) - 1 or not (previous.kinds or own.kinds):
             own = own.otherwise(after)
-        previous = own = own.otherwise(previous)
         turn = turns[index], turns[-1] + 1
+        # In "so the car at (20, 64) lies inside it", the earlier label does not carry on.
+        is_aside = index and not (own.is_interval or own.points or own.hints or own.kinds)
+        if is_aside and _has_words(gaps[index]) and turn[1] not in map(len, whole[:3]):
+            yield Labels()
+            continue
+        previous = own = own.otherwise(previous._replace(points=()) if own.hints else previous)
         kinds = labels.share(whole.kinds, own.kinds, *turn)
         yield own._replace(
             kinds=kinds,
             levels=labels.share(whole.levels, own.levels, *turn),
             points=labels.share(whole.points, own.points, *turn),
+            hints=labels.share(whole.hints, own.hints, *turn),
             means=own.means if "pi" in kinds else (),
         )
 
@@ -145,7 +185,7 @@ def _of_tables(document: Document, grids: Sequence[Grid], x_name: str) -> Iterat
     last_end, waiting = 0, list[Labels]()
     for index, grid in enumerate(grids):
         before = document.before(grid.start, last_end)
-        calls = labels.calls(before)
+        asked = calls(before)
         # Several calls in one chunk print their tables one after another.
         run = 1
         while index + run < len(grids) and not re.search(
@@ -153,14 +193,15 @@ def _of_tables(document: Document, grids: Sequence[Grid], x_name: str) -> Iterat
         ):
             run += 1
         lead = document.lead_in(grid.start, last_end)
-        if calls:
+        if asked:
             announced = labels.of_lead_in(lead)
-            waiting = _as_announced(calls if len(calls) == run else [_either(calls)], announced)
+            waiting = _as_announced(asked if len(asked) == run else [_either(asked)], announced)
         if waiting:
             yield waiting.pop(0)
         else:
-            said = labels.of_words(lead, x_name)
-            yield said._replace(points=()) if said.is_interval else Labels()
+            said = Labels() if any(find_pairs(lead)) else labels.of_words(lead, x_name)
+            points = minitab_points(before, document.text[grid.end : grid.end + 2000])
+            yield (said if said.is_interval else Labels())._replace(points=points, hints=())
         last_end = grid.end
 
 
@@ -189,13 +230,18 @@ def _of_row(grid: Grid, row: Row, x_name: str) -> Labels:
         if c.role == "other"
     ]
     said = labels.of_words("; ".join(f"{heading} = {cell}" for heading, cell in others), x_name)
-    words = " ".join(cell for _, cell in others) + f" {row.label}"
+    label = "" if re.fullmatch(r"[\d.]+%", row.label) else row.label  # R's name for a quantile.
+    words = " ".join(cell for _, cell in others) + f" {label}"
+    # A lone column of other numbers gives the point, whatever its heading calls x.
+    numbers = [(h, Printed.read(cell)) for h, cell in others if re.fullmatch(labels.SHORT, cell)]
+    is_point = len(numbers) == 1 and grid.is_ruled and not _NOT_X.search(numbers[0][0])
     named = [k for k, word in (("pi", "predict"), ("ci", "confiden")) if word in words.lower()]
     return Labels(
         labels.kinds(words) or named,
         labels.levels(words) or said.levels,
         said.points,
         labels.means(words) or said.means,
+        hints=[number.value for _, number in numbers if number and is_point],
     )
 
 

@@ -144,6 +144,10 @@ def _coefficient_interval(
             announced = (
                 labels.of_lead_in(document.lead_in(grid.start, 0)) if is_confint else Labels()
             )
+            call = re.search(
+                r"confint\(([^\n]*level[^\n]*)\)\s*\Z", document.before(grid.start)[-200:]
+            )
+            announced = announced.otherwise(Labels(levels=labels.levels(call[1]) if call else ()))
             level = (
                 level if level in announced.levels or not announced.levels else announced.levels[0]
             )

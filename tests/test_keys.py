@@ -70,6 +70,7 @@ def test_notations(judge, answer):
         ("known: {slope: 1}", 1, "sigma"),
         ("transform: {y: log}", 1, "ln, log10 or sqrt"),
         ("[" * 100_000, 1, "nesting"),
+        ("given: {ci: [1, 2]}\nanswers: [{t: 2}, {level: 99%, t: 3}]", 1, "for one level"),
         (
             "a0: &a0 [1, 1]\n"
             + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(60)),

@@ -119,6 +119,10 @@ def test_steps_as_markdown_and_latex(run):
         ([BOILING, "--plot", "p.docx"], "cannot write .docx"),
         (["--given", "n=5", "--at", 1], "also needs"),
         (["--given", "n=5,df=4"], "contradict"),
+        (
+            [BOILING, *["--at", "1", "--at", "2", "--simultaneous", "scheffe", "--family", "1"]],
+            "count all 2",
+        ),
         (["--given", "n=5,slop=4"], "Did you mean slope"),
         ([], "Give DATA"),
     ],

@@ -30,6 +30,8 @@ SAVED = {
     "write.table": '"dose" "mean yield"\n"1" 1.5 -4\n"2" 2 1200.5\n"3" 3.25 7\n',
     "write.table with commas": '"dose","mean yield"\n"1",1.5,-4\n"2",2,1200.5\n"3",3.25,7\n',
     "printed by R": "  dose mean.yield\n1 1.50       -4.0\n2 2.00     1200.5\n3 3.25        7.0\n",
+    "units": CLEAN.replace("\n", "\n(mg),[t/ha]\n", 1),
+    "markdown": "| dose | mean yield |\n|---|--:|\n| 1.5 | -4 |\n| 2 | 1200.5 |\n| 3.25 | 7 |\n",
     "missing": "dose,mean yield\nNA,1\n1.5,-4\n2,1200.5\n8,\n3.25,7\n9\n",
     "a state's code": "state,dose,mean yield\nSC,1.5,-4\nSD,2,1200.5\nTN,3.25,7\n",
 }
@@ -89,6 +91,8 @@ def test_a_workbook(tmp_path):
         (CLEAN.replace("1.5,-4", "oops,-4"), 2, "not a number"),
         (CLEAN + '4,"1,234"\n', 5, "could be 1.234 or 1234"),
         ("x;y\n1,5;1.234\n2;3\n3;5\n", 2, "could be 1.234 or 1234"),
+        ("x;y\n1;1.200\n2;2.300\n3;950\n", 2, "could be a decimal or 1200"),
+        ("x,y\n$1,10%\n$2,12%\n$3,17%\n", 2, "no currency"),
         (CLEAN + "4,5,6\n", 5, "3 cells and the header 2"),
         ("x,y\n1,20,5\n2,21,3\n3,22,8\n", 2, "decimal comma"),
         ("x y z\n1 2 3\n2 5\n3 4 5\n4 4 4\n", 3, "short of a cell"),

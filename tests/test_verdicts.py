@@ -253,6 +253,8 @@ def test_an_error_is_carried_forward_not_excused(judge):
         "n: 5, x_mean: 3, intercept: 0.7, slope: 2.1, s: 0.79582243, se_slope: 0.25166115",
         "n: 5, df: 3, x_mean: 3, sxx: 10, intercept: 0.7, slope: 2.1, sse: 1.9000000, s: 0.796",
         "df: 3, mse: 0.6333333, fit: 15.4, se_fit: 1.0677078",
+        "df: 3, mse: 0.6333333, ci: [12.002077, 18.797923]",
+        "df: 3, mse: 0.6333333, ci: 15.4 ± 3.397923",
     ],
 )
 def test_any_givens_that_are_enough(judge, given):

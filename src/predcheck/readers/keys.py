@@ -255,6 +255,14 @@ def read_problem(node: Node, tables: Callable[..., Any], default_name: str) -> P
     ]
     name = fields["name"].scalar("name") if "name" in fields else default_name
     given = read_givens(fields.get("given"))
+    of_one_level = [
+        c.quantity for c in given if c.quantity == "t" or c.quantity[:3] in ("ci_", "pi_")
+    ]
+    if of_one_level and len({answer.question.level for answer in answers}) > 1:
+        mend = "Move it to the given of the answers at its level."
+        fields["given"].refuse(
+            f"{of_one_level[0]} is for one level, and the answers have several. {mend}"
+        )
     return Problem(
         node.file,
         node.line,

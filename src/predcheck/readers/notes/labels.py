@@ -68,7 +68,8 @@ _LEVEL_WORDS = re.compile(
 _OTHER_METHOD = re.compile(
     r"bonferroni|scheff|hotelling|simultaneous|tolerance interval|bootstrap|credible|calibration"
     r"|inverse prediction|one-sided|\btotal of\b|\bfor the(?:ir)? total\b|pred\.var|correlation"
-    r"|\bvariance\s+is\b|\b(?:each|every|per)\s+(?:[a-z]+\s+)?(?!1\b)\d+|\b(?!1\b)\d+[ -][a-z]+ increase",
+    r"|\bvariance\s+is\b|\b(?:each|every|per)\s+(?:[a-z]+\s+)?(?!1\b)\d+"
+    r"|\b(?!1\b)\d+[ -][a-z]+ increase|\bignoring\b|one-sample",
     re.IGNORECASE,
 )
 

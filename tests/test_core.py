@@ -180,3 +180,34 @@ def test_bad_summaries_are_refused_by_name(name, value):
     summaries = {"n": 5, "x_mean": 3, "sxx": 10, "intercept": 0.7, "slope": 2.1, "mse": 1}
     with pytest.raises(predcheck.DataError, match=name):
         predcheck.from_summary(**{**summaries, name: value})
+
+
+def test_summaries_give_the_line_of_the_data():
+    line = predcheck.from_summary(n=5, x_mean=0.3, sxx=0.1, intercept=0.7, slope=21, mse=1.9 / 3)
+    band = line.prediction_interval(0.7)
+    assert (band.fit, band.margin) == pytest.approx((15.4, 4.237954344004274), rel=1e-14)
+
+
+def test_an_exact_fit_has_infinite_statistics_and_a_constant_has_none():
+    x = np.array([0.125, 0.75, 3.5, 1e6 + 0.25])
+    falling, flat = predcheck.fit(3 * x, 5 - 7 * x), predcheck.fit(x, 0 * x + 0.1)
+    assert (falling.s, falling.t_slope, falling.p_slope, falling.r) == (0, -math.inf, 0, -1)
+    assert math.isnan(flat.t_slope) and math.isnan(flat.r)
+
+
+def test_the_ends_of_the_range_of_numbers():
+    negative = -(17 * 10**17) + 100 * np.arange(5)
+    assert predcheck.fit(np.append(negative, 0), np.append(negative, 0) + 1).s == 0
+    assert predcheck.fit(negative, Y).slope == pytest.approx(0.021, rel=1e-14)
+    assert predcheck.fit(X * 3e307, Y).slope == pytest.approx(2.1 / 3e307, rel=1e-14, abs=0)
+
+
+def test_known_parameters_at_their_edges():
+    band = predcheck.from_parameters(intercept=0, slope=1, sigma=2).prediction_interval(
+        0, sigmas=0.5
+    )
+    assert (band.lower, band.upper) == (-1, 1)
+    with pytest.raises(ValueError, match="sigma must be at least 0"):
+        predcheck.from_parameters(intercept=0, slope=1, sigma=-1)
+    with pytest.raises(ValueError, match="sxx must be at least 0"):
+        predcheck.from_summary(n=5, x_mean=0, sxx=-1, intercept=0, slope=1, mse=1)

@@ -226,3 +226,16 @@ def test_bad_models_are_refused_by_name(call, message):
 def test_bad_questions_are_refused_by_name(options, message):
     with pytest.raises(ValueError, match=message):
         oracle.fit(X, Y).prediction_interval(7, **options)
+
+
+def test_summaries_at_their_edges():
+    assert oracle.from_summary(n=3, x_mean=0, y_mean=0, x_sd=1, y_sd=2, r=1).s == 0
+    assert oracle.fit([1, 2, 3], [1, 2, 1]).p_slope == 1
+    logged = oracle.from_summary(intercept=1, slope=2, transform={"x": "log10"})
+    assert logged.at(1000).fit == 7
+
+
+def test_residuals_keep_more_digits_than_the_default_decimal_context():
+    big = "1" + "0" * 40
+    line = oracle.fit(["1", "2", "3"], [f"{big}.1", f"{big}.4", f"{big}.1"])
+    assert float(line.residual_max) == 0.2

@@ -72,7 +72,8 @@ _NOTATIONS = [
 ]
 _PATTERNS = [re.compile(pattern, re.IGNORECASE) for pattern in _NOTATIONS]
 _BARE_PAIR = re.compile(
-    rf"(?P<a>{_ANY}){_UNIT}\s*(?:;|,\s|\sand\s|\s-\s|(?<=\d)-)\s*(?P<b>{_ANY}){_UNIT}"
+    rf"(?P<a>{_ANY}){_UNIT}\s*(?:;|,\s|\sand\s|\s-\s|(?<=\d)-)\s*(?P<b>{_ANY}){_UNIT}",
+    re.IGNORECASE,
 )
 _R_ROW = re.compile(rf"fit\s+lwr\s+upr\s+(?:\S+\s+)?{NUMBER}\s+(?P<a>{NUMBER})\s+(?P<b>{NUMBER})")
 _TIGHT_PAIR = re.compile(r"(?P<a>[-+]?\d*\.\d+)\s*[,\s]\s*(?P<b>[-+]?\d*\.\d+)")

@@ -1,0 +1,89 @@
+"""The edges of the rules for verdicts, and the words of their remarks."""
+
+from fractions import Fraction
+
+import pytest
+
+from by_hand import DEATHS, LATITUDE, pair, solve
+from conftest import MORTALITY
+from predcheck.printed import brief, percent
+
+H = solve()
+D = solve(LATITUDE, DEATHS, at=45)
+OF_DEATHS = f"data: '{MORTALITY}'"
+WEAK = "data: {x: [1, 2, 3, 4, 5], y: [2.0, 1.0, 4.0, 2.5, 3.5]}"
+
+
+@pytest.mark.parametrize(
+    ("claims", "expected"),
+    [
+        ("fit: 15.03, pi: [11.51, 18.53]", None),
+        ("fit: 15.03, pi: [11.51, 18.52]", ("11.51", "18.55")),
+        ("fit: 15.03, pi: 15.02 ± 3.5", None),
+        ("fit: 15.03, pi: 15.01 ± 3.5", ("15.03", "3.5")),
+        ("fit: 15.03, ci_lower: 11.51, ci_upper: 18.52", ("18.55",)),
+        ("fit: 15.03, ci_upper: 18.52", None),
+        ("fit: 15.03, slope_ci: [1.0, 2.0]", None),
+        ("fit: 15.03, side: upper, ci_lower: 11.51, ci_upper: 19.52", None),
+        ("fit: 15.03, scale: original, pi: [11.51, 19.52]", None),
+        ("fit: 1253, pi: [1160, 1340]", None),  # Both may be rounded to tens.
+        ("fit: 1253, pi: [1161, 1341]", ("1161", "1345")),
+        ("fit: 1253, pi: [1100, 1300]", ("1100", "1406")),
+    ],
+)
+def test_symmetry_within_the_printed_digits(judge, claims, expected):
+    blamed = [f for f in judge(claims, head="") if f.verdict == "wrong"]
+    assert [f.expected for f in blamed] == ([expected] if expected else [])
+    assert all("Its centre is 1" in f.explanation for f in blamed)
+
+
+def test_an_interval_may_be_centred_on_the_exact_fit_beside_a_rounded_one(judge):
+    answer = f"at: 45, fit: 120.1900, pi: {pair(D.fit, 2.01 * D.se_pred)}"
+    assert [f.verdict for f in judge(answer, head=OF_DEATHS)] == ["rounded", "rounded"]
+
+
+@pytest.mark.parametrize(
+    ("head", "answer", "words"),
+    [
+        (WEAK, "observed: 2, x_interval: [1, 3]", "it is the whole line"),
+        (WEAK, "observed: 20, x_interval: [1, 3]", "it is two rays"),
+        (OF_DEATHS, "observed: 150, x_interval: whole line", "strong enough for an interval"),
+        (OF_DEATHS, "r_squared: 68.0", "write 68.0%"),
+        (OF_DEATHS, f"at: 45, times: 2, pi: {pair(D.fit, D.t * D.se_pred)}", "model's own"),
+        (OF_DEATHS, f"at: 45, times: 2, pi: {pair(2 * D.fit, 3.92 * D.se_pred)}", ") × 2, with"),
+        (OF_DEATHS, f"at: 45, pi: {pair(D.fit, 2.0 * D.se_pred)}", "with t = 2.0."),
+        (OF_DEATHS, f"at: 45, pi: {pair(D.fit, 1.67793 * D.se_pred, 2)}", "come from wrong-level"),
+    ],
+)
+def test_a_wrong_answer_is_told_why(judge, head, answer, words):
+    (finding,) = judge(answer, head=head)
+    assert finding.verdict == "wrong" and words in finding.explanation
+
+
+def test_a_close_runner_up_is_mentioned_on_either_side(judge):
+    (honest,) = judge(f"at: 45, pi: {pair(D.fit, 2.012 * 19.6, 1)}", head=OF_DEATHS)
+    (mistaken,) = judge("at: 27, level: 99%, pi: [205.29, 208.00]")
+    assert (
+        honest.explanation.startswith("It comes from") and "A mistake would" in honest.explanation
+    )
+    assert "wrong-df" in mistaken.causes and "Rounding alone" in mistaken.explanation
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"), [("0.5", "correct"), ("0.6", "rounded"), ("0.4", "wrong")]
+)
+def test_a_residual_may_be_rounded_twice_and_no_more(judge, claim, verdict):
+    # The line is y = 0, so the residuals are the values of y.
+    head = "data: {x: [1, 2, 3], y: [-0.273, 0.546, -0.273]}"
+    assert judge(f"residual_max: {claim}", head=head)[0].verdict == verdict
+    assert judge("residual_max: 0.6", head=head.replace("73", "72").replace("46", "44"))[0].fails
+
+
+def test_numbers_in_remarks():
+    assert [brief(Fraction(text)) for text in ("1234567.8", "0.1250", "1e30", "2.0000004")] == [
+        "1234568",
+        "0.125",
+        "1e+30",
+        "2",
+    ]
+    assert percent(Fraction("0.9999999")) == "99.99999%"

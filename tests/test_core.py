@@ -2,6 +2,8 @@
 
 import math
 import tracemalloc
+from decimal import Decimal
+from fractions import Fraction
 
 import mpmath
 import numpy as np
@@ -211,3 +213,26 @@ def test_known_parameters_at_their_edges():
         predcheck.from_parameters(intercept=0, slope=1, sigma=-1)
     with pytest.raises(ValueError, match="sxx must be at least 0"):
         predcheck.from_summary(n=5, x_mean=0, sxx=-1, intercept=0, slope=1, mse=1)
+
+
+@pytest.mark.parametrize("kind", [Decimal, Fraction, np.longdouble, int])
+def test_long_integers_keep_their_digits_in_any_type(kind):
+    start = 2**63 - 200 if kind is int else 17 * 10**17
+    if kind(start + 1) == kind(start):
+        pytest.skip("long double is float64 here")
+    line = predcheck.fit([kind(start + 100 * k) for k in range(5)], Y)
+    assert line.slope == pytest.approx(0.021, rel=1e-14)
+    assert line.confidence_interval([start + 600, float(start)]).fit[0] == pytest.approx(15.4)
+
+
+def test_long_summaries_and_numbers_too_long_to_hold():
+    start = 17 * 10**17
+    line = predcheck.from_summary(n=5, x_mean=start + 200, sxx=1e5, intercept=0, slope=0, mse=1)
+    assert line.confidence_interval(start + 600).leverage == pytest.approx(1.8, rel=1e-14)
+    assert line.confidence_interval(0, 1e-200).t == pytest.approx(
+        1e-200 * math.pi * 3**0.5 / 4, rel=1e-14, abs=0
+    )
+    with pytest.raises(ValueError, match="subtract an origin"):
+        predcheck.fit([10**20 + 10_000 * k for k in range(5)], Y)
+    with pytest.raises(ValueError, match="finite"):
+        line.prediction_interval(1, mean_of=10**400)

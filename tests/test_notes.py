@@ -243,3 +243,10 @@ def test_exit_status(run, write):
     assert "names no data" in run("check", write("bare.md", PROSE)).err
     assert "bad.md:2: " in run("check", write("bad.md", "\n<!-- predcheck: {dta: a} -->")).err
     assert run("check", write("bad.ipynb", '{"predcheck": 1}')).status == 2
+
+
+def test_a_folder_may_hold_other_text_in_any_encoding(write):
+    write("latin.txt", b"caf\xe9\n")
+    path = write("n.md", (COMMENT + SENTENCE.format("(205.66, 207.63)")).encode("utf-16"))
+    checked = check([str(path.parent)])
+    assert (checked.status, len(checked.findings)) == (0, 1)

@@ -239,3 +239,17 @@ def test_residuals_keep_more_digits_than_the_default_decimal_context():
     big = "1" + "0" * 40
     line = oracle.fit(["1", "2", "3"], [f"{big}.1", f"{big}.4", f"{big}.1"])
     assert float(line.residual_max) == 0.2
+
+
+@pytest.mark.parametrize(
+    "given", [{"n": 5, "df": 10}, {"s": 7, "mse": 1}, {"sxx": 10, "syy": 1, "sxy": 100}]
+)
+def test_summaries_that_contradict_each_other_are_refused(given):
+    with pytest.raises(ValueError, match="contradict"):
+        oracle.from_summary(**given)
+
+
+@pytest.mark.parametrize("y", [{3, 4, 8}, {3: 1, 4: 1, 8: 1}, b"348"])
+def test_collections_with_no_order_of_numbers_are_refused(y):
+    with pytest.raises(ValueError, match="sequence"):
+        oracle.fit([1, 2, 3], y)

@@ -61,7 +61,7 @@ def test_a_wrong_answer_is_told_why(judge, head, answer, words):
 
 
 def test_a_close_runner_up_is_mentioned_on_either_side(judge):
-    (honest,) = judge(f"at: 45, pi: {pair(D.fit, 2.012 * 19.6, 1)}", head=OF_DEATHS)
+    (honest,) = judge("at: 28, ci: [206.9, 236.8]", head=OF_DEATHS)
     (mistaken,) = judge("at: 27, level: 99%, pi: [205.29, 208.00]")
     assert (
         honest.explanation.startswith("It comes from") and "A mistake would" in honest.explanation
@@ -87,3 +87,37 @@ def test_numbers_in_remarks():
         "2",
     ]
     assert percent(Fraction("0.9999999")) == "99.99999%"
+
+
+@pytest.mark.parametrize(
+    ("printed", "causes"),
+    [
+        *((slip, ("typo",)) for slip in ("-25.059", "250.59", "2.5059", "52.059", "27.059")),
+        *((other, ()) for other in ("27.159", "29.055", "2505.9", "9.059", "35")),
+    ],
+)
+def test_a_typo_is_one_slip_of_the_pen(judge, printed, causes):
+    assert judge(f"x_mean: {printed}")[0].causes == causes
+
+
+@pytest.mark.parametrize(
+    ("claim", "words"),
+    [
+        # The mean of y is 12345.6 exactly, and the fit at 2 is that mean.
+        ("y_mean: 12350", "rounded further"),
+        ("y_mean: 12300", "rounded further"),
+        ("y_mean: 12340", None),
+        ("y_mean: 12400", None),
+        ("at: 2, times: 7, fit: 86422.0", "rounded before it is converted"),  # 7 × 12346
+        ("at: 2, times: 7, fit: 86429.0", None),  # 7 × 12347
+    ],
+)
+def test_a_result_may_be_rounded_to_tens_or_before_its_units_change(judge, claim, words):
+    (finding,) = judge(claim, head="data: {x: [1, 2, 3], y: [11345.6, 14345.6, 11345.6]}")
+    assert finding.verdict == ("rounded" if words else "wrong")
+    assert (words or "") in finding.explanation
+
+
+def test_a_family_of_two_can_be_forgotten(judge):
+    answer = f"at: 29, simultaneous: bonferroni, family: 2, pi: {pair(H.fit, H.t * H.se_pred)}"
+    assert "not-simultaneous" in judge(answer)[0].causes

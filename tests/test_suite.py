@@ -130,11 +130,12 @@ def test_generated_files_are_current():
         assert (ROOT / name).read_text(encoding="utf-8") == make()
 
 
-def test_vector_ids_are_permanent():
-    """Add the new ids' digest here when vectors are added. Never change this one."""
-    requests = [Case.from_request(v).request(v["id"]) for v in vectors() if v["id"] <= 743]
+@pytest.mark.parametrize(("last", "digest"), [(743, "5c6af251e30058ca"), (763, "cea0ac49cb56202b")])
+def test_vector_ids_are_permanent(last, digest):
+    """New vectors get higher ids, and a digest of their own here. Never change an old one."""
+    requests = [Case.from_request(v).request(v["id"]) for v in vectors() if v["id"] <= last]
     assert len({vector["id"] for vector in vectors()}) == len(vectors())
-    assert hashlib.sha256(json.dumps(requests).encode()).hexdigest()[:16] == "5c6af251e30058ca"
+    assert hashlib.sha256(json.dumps(requests).encode()).hexdigest()[:16] == digest
 
 
 def test_schemas_accept_our_files():

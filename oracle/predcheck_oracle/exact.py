@@ -2,7 +2,7 @@
 
 import decimal
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -78,7 +78,7 @@ class Column(NamedTuple):
 
 
 def _column(values: Iterable[Number], name: str) -> Column:
-    if isinstance(values, str) or not isinstance(values, Iterable):
+    if isinstance(values, str | bytes | Set | Mapping) or not isinstance(values, Iterable):
         raise OracleError(f"{name} must be a sequence of numbers")
     items: list[Any] = values.tolist() if hasattr(values, "tolist") else list(values)
     types = set(map(type, items))

@@ -124,6 +124,12 @@ def _refuse(names: Iterable[str]) -> None:
         raise OracleError(f"{name} is not a quantity or option that the oracle knows")
 
 
+def _transform(functions: Mapping[str, str] | None) -> Transform:
+    if not isinstance(functions or {}, Mapping) or set(functions or {}) - {"x", "y"}:
+        raise OracleError('transform names a function for x or y, as in {"y": "ln"}')
+    return Transform(**functions or {})
+
+
 def fit(
     x: Iterable[Number],
     y: Iterable[Number],
@@ -133,17 +139,30 @@ def fit(
     **unsupported: object,
 ) -> Line:
     """Fit a line to data, perhaps after a `transform` such as {"y": "ln"}."""
-    _refuse([*unsupported, *set(transform or {}).difference("xy")])
-    return Line(Model(Data(x, y), transform=Transform(**transform or {})), digits)
+    _refuse(unsupported)
+    return Line(Model(Data(x, y), transform=_transform(transform)), digits)
 
 
 def from_summary(
     *, digits: int = 50, transform: Mapping[str, str] | None = None, **given: Number
 ) -> Line:
     """Start from any steps that are enough, such as n, x_mean, sxx, intercept, slope and mse."""
-    _refuse([*given.keys() - _STEPS, *set(transform or {}).difference("xy")])
+    _refuse(given.keys() - _STEPS)
     values: dict[str, Fraction] = {name: exact(value, name) for name, value in given.items()}
-    return Line(Model(given=values, transform=Transform(**transform or {})), digits)
+    model = Model(given=values, transform=_transform(transform))
+    sheet = model.worksheet()
+    contradictions = {
+        "df is not n - 2": "n" in sheet and sheet["df"] != sheet["n"] - 2,
+        "mse is not the square of s": {"s", "mse"} <= values.keys()
+        and abs(values["s"] ** 2 - values["mse"]) > values["mse"] / 20,
+        "they make a sum of squares negative": any(
+            (sheet.get(name) or 0) < 0 for name in ("sxx", "syy", "sse")
+        ),
+    }
+    for message, found in contradictions.items():
+        if found:
+            raise OracleError(f"the summaries contradict each other: {message}")
+    return Line(model, digits)
 
 
 def from_parameters(*, intercept: Number, slope: Number, sigma: Number, digits: int = 50) -> Line:

@@ -24,6 +24,7 @@ def assert_conforms(
     __tracebackhide__ = True
     if require not in TIERS:
         raise ValueError(f"require must be one of {', '.join(TIERS)}, not {require!r}")
+    skip = [skip] if isinstance(skip, str) else skip
     result = verify(FunctionSubject(function), Options(TIERS.index(require), seed, examples, skip))
     if not result.passed:
         raise AssertionError(as_text(result))

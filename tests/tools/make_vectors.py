@@ -216,6 +216,12 @@ GROUPS = [
             moved(A, 1.7e18, x_scale=256.0),
         ],
     ),
+    (
+        760,
+        "unusual levels",
+        ["level-clamped", "alpha-for-level"],
+        [noisy(23, 12, level=level) for level in (0.2, 0.4, 0.9995, 0.99999)],
+    ),
 ]
 
 

@@ -48,14 +48,23 @@ def _transliterate(error: UnicodeError) -> tuple[str, int]:
     return "".join(_IN_ASCII.get(c, "?") for c in error.object[error.start : error.end]), error.end
 
 
+class _Ended(BaseException):
+    """A signal as an exception: it stops any port on its way, and no subject is blamed for it."""
+
+
+def _end(number: int, _: object) -> None:
+    raise _Ended(128 + number)
+
+
 def main() -> None:
     gc.set_threshold(100_000)  # Tables and keys are many small objects, and few cycles.
     codecs.register_error("predcheck", _transliterate)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="predcheck")
-    # As an exception, a request to end still stops any port that is running.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _end)
     from predcheck_oracle import OracleError
 
     from ..claims import InputError
@@ -72,6 +81,8 @@ def main() -> None:
         status = 2
     except (click.Abort, KeyboardInterrupt):
         status = 130
+    except _Ended as ended:
+        status = ended.args[0]
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         notice(f"error: {error}")

@@ -210,7 +210,11 @@ def predict(
     if plot:
         from ..reports.plots import draw
 
-        write_whole(plot, draw(line, points, names, Path(plot).suffix.lower().lstrip(".") or "png"))
+        try:
+            picture = draw(line, points, names, Path(plot).suffix.lower().lstrip(".") or "png")
+        except OverflowError:
+            raise InputError("--plot cannot draw numbers past 1e308.") from None
+        write_whole(plot, picture)
     if write_key:
         write_whole(write_key, _key(source, line, points, write_key))
         if not write_key.lower().endswith(KEY_SUFFIXES):

@@ -23,6 +23,8 @@ def vectors(file: str) -> None:
     """
     from ..suite import vectors as shipped
 
+    if file.lower().endswith((".xlsx", ".xls", ".ods", ".tsv")):
+        raise click.UsageError("For a spreadsheet, end the name with .csv.")
     text = shipped.export(Path(file).suffix.lower())
     if file == "-":
         show(text.rstrip("\n"))

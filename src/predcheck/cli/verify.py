@@ -15,7 +15,7 @@ from ..claims import InputError
 from ..reports import results as report
 from ..reports.formats import as_annotations, as_json, as_junit
 from ..suite import runner
-from ..suite.cases import REFERENCE, ROBUST, TIERS, Case
+from ..suite.cases import REFERENCE, ROBUST, TIERS, Case, truth_of
 from ..suite.port import Port
 from ..suite.subjects import FunctionSubject, Subject
 from ..suite.vectors import ReplyFile
@@ -43,13 +43,20 @@ def _load(name: str) -> Any:
     return found
 
 
-def _replayed(request: str) -> list[runner.Job]:
+def _replayed(request: str, required: int) -> list[runner.Job]:
     try:
         case = Case.from_request(json.loads(request))
+        truth = truth_of(case)
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise InputError(
             "--replay takes a request as a failure prints it, in single quotes."
         ) from None
+    if truth.refusal and not (
+        len(case.x) == len(case.y) and (len(case.x) < 3 or len({*case.x}) < 2)
+    ):
+        raise InputError(f"{truth.refusal}.", "--replay")
+    if truth.tier > required:
+        raise InputError(f"this request needs --require {TIERS[truth.tier]}.", "--replay")
     return runner.replay_jobs(case)
 
 
@@ -85,7 +92,7 @@ def _replayed(request: str) -> list[runner.Job]:
     type=click.FloatRange(0.01, 3600),
     default=10.0,
     show_default=True,
-    help="Seconds to wait for one reply.",
+    help="Seconds to wait for one reply from COMMAND.",
 )
 @click.option(
     "--callable", "function", metavar="FILE.py:FUNCTION", help="Verify a Python function."
@@ -121,7 +128,13 @@ def verify(
     options = runner.Options(
         required, seed, examples, [n for s in skip for n in s.split(",")], track
     )
-    only = _replayed(replay) if replay else runner.vector_jobs() if replies is not None else None
+    only = (
+        _replayed(replay, required)
+        if replay
+        else runner.vector_jobs()
+        if replies is not None
+        else None
+    )
     subject: Subject
     with ExitStack() as stack:
         if is_own:

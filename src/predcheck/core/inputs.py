@@ -1,8 +1,10 @@
 """Check what the caller gave, and centre it without losing digits."""
 
 import math
+import sys
+from contextlib import suppress
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,8 +20,12 @@ def numbers(values: ArrayLike, name: str) -> Array:
     """The values as an array, with integers left as they are."""
     try:
         array = np.asarray(values)
-        if array.dtype.char in "Og":  # Objects, and floats wider than float64.
-            array = array.astype(float)
+        # numpy rounds long integers in a list that also holds a float.
+        is_mixed = isinstance(values, list | tuple) and array.dtype.char == "d"
+        if array.dtype.char in "Og" or (is_mixed and abs(array).max(initial=0) > 2**53):
+            array = _narrowed(np.asarray(values, dtype=object), name)
+    except DataError:
+        raise
     except (TypeError, ValueError, OverflowError) as error:
         raise DataError(f"{name} must hold numbers, none missing: {error}") from None
     if array.dtype.kind not in "fiub":
@@ -27,6 +33,19 @@ def numbers(values: ArrayLike, name: str) -> Array:
     if hasattr(values, "_mask") and values._mask.any():
         raise DataError(f"{name} has masked values")
     return array
+
+
+def _narrowed(exact: Array, name: str) -> Array:
+    """As floats, unless that would cost long numbers the digits in which they differ."""
+    floats = exact.astype(float)
+    size = abs(floats).max(initial=0)
+    if not 2**53 < size < math.inf or np.ptp(floats / size) > 0.01 or (floats == exact).all():
+        return floats
+    for kind in (np.int64, np.uint64):
+        with suppress(OverflowError):
+            if ((whole := exact.astype(kind)) == exact).all():
+                return whole
+    raise DataError(f"{name} has more digits than 64 bits hold: subtract an origin from it")
 
 
 def extremes(array: Array, name: str) -> tuple[int, int]:
@@ -41,8 +60,10 @@ def extremes(array: Array, name: str) -> tuple[int, int]:
 
 
 def number(value: Any, name: str, least: float = -math.inf) -> float:
-    if not (isinstance(value, float | int | Real) and math.isfinite(value)):
-        raise DataError(f"{name} must be a finite number, not {value!r}")
+    if not (
+        isinstance(value, float | int | Real) and abs(cast(float, value)) <= sys.float_info.max
+    ):
+        raise DataError(f"{name} must be a finite number, not {value!r:.40}")
     if value < least:
         raise DataError(f"{name} must be at least {least}, not {value!r}")
     return float(value)

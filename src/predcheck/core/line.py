@@ -48,6 +48,8 @@ def t_critical(level: float, df: int) -> float:
         t = -special.stdtrit(df, tail)
         density = (1 + t * t / df) ** (-(df + 1) / 2) / math.sqrt(df) / special.beta(0.5, df / 2)
         return float(t + (special.stdtr(df, -t) - tail) / density)  # Newton, for the 15th digit.
+    if level < 1e-9:  # The density is flat here, and t² could underflow.
+        return float(level * math.sqrt(df) * special.beta(0.5, df / 2) / 2)
     share = float(special.betaincinv(0.5, df / 2, level))
     return math.sqrt(df * share / (1 - share))
 
@@ -150,10 +152,12 @@ def from_summary(
     """The line that a textbook exercise describes by its summaries."""
     if number(sxx, "sxx", 0) == 0:
         raise DataError("sxx is 0: x is constant, so the line has no slope")
-    x_mean, slope = number(x_mean, "x_mean"), number(slope, "slope")
-    y_mean = number(intercept, "intercept") + slope * x_mean
+    centre, slope = number(x_mean, "x_mean"), number(slope, "slope")
+    y_mean = number(intercept, "intercept") + slope * centre
+    is_long = isinstance(x_mean, int | np.integer) and abs(centre) > 2**53
+    scale, centre = (Scale(origin=int(x_mean)), 0.0) if is_long else (Scale(), centre)
     s = math.sqrt(number(mse, "mse", 0))
-    return Line(count(n, "n", 3), y_mean, s, Scale(), (x_mean, 0.0), math.sqrt(sxx), slope)
+    return Line(count(n, "n", 3), y_mean, s, scale, (centre, 0.0), math.sqrt(sxx), slope)
 
 
 class KnownLine(NamedTuple):

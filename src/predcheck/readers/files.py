@@ -12,6 +12,8 @@ MEBIBYTE = 2**20
 
 def read_bytes(path: str, limit: int) -> bytes:
     """The file, or standard input for "-"."""
+    if path == "-" and not sys.stdin:
+        raise InputError("standard input is closed.")
     try:
         with sys.stdin.buffer if path == "-" else Path(path).open("rb") as stream:
             content = stream.read(limit + 1)

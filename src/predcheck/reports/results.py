@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..mistakes import CATALOGUE
-from ..suite.cases import REQUIRED, TIERS, truth_of
+from ..suite.cases import REQUIRED, TIERS, Case, truth_of
 from ..suite.replies import is_number
 from ..suite.results import Failure, Miss, Result, Tally
+from ..suite.vectors import vector_ids
 from .formats import Outcome, counted, one_line, table, wrapped
 
 _MAX_REQUEST = 2000
@@ -23,6 +24,11 @@ def _rows(first: str, tallies: dict[str, Tally]) -> str:
         for name, t in tallies.items()
     ]
     return table([(first, "cases", "worst digits", "result"), *rows])
+
+
+def _request(case: Case) -> dict[str, Any]:
+    """With its permanent id if it is a vector, and else with 0."""
+    return case.request(vector_ids().get(case, 0))
 
 
 def _comparison(miss: Miss) -> str:
@@ -54,7 +60,9 @@ def _describe(failure: Failure, replay: str) -> Iterator[str]:
     yield f"{title}: {count} on {', '.join(failure.kinds)} data"
     yield from (wrapped(CATALOGUE[cause].sentence) for cause in failure.causes)
     yield wrapped(f"Checks: {', '.join(sorted(failure.checks))}")
-    request = json.dumps(smallest.case.request(1))
+    if ids := sorted({vector_ids()[m.case] for m in failure.misses if m.case in vector_ids()}):
+        yield wrapped(f"Vectors: {', '.join(map(str, ids[:12]))}{', ...' * (len(ids) > 12)}")
+    request = json.dumps(_request(smallest.case))
     if len(request) > _MAX_REQUEST:
         request = f"{len(smallest.case.x):,} points; --format json gives it in full."
     yield f"  Smallest request: {request}"
@@ -80,6 +88,10 @@ def _quoted(request: str) -> str:
 
 
 def summary(result: Result) -> str:
+    if result.is_replay:
+        outcome = "PASSED: {} answers" if result.passed else "FAILED: {} does not answer"
+        bounds = f"within the bounds of the {TIERS[result.required]} tier."
+        return f"{outcome.format(one_line(result.subject))} this request {bounds}"
     reached = "no tier" if result.tier is None else f"the {TIERS[result.tier]} tier"
     text = (
         f"{'PASSED' if result.passed else 'FAILED'}: {one_line(result.subject)} reaches {reached}"
@@ -94,7 +106,7 @@ def as_text(result: Result, replay: str = "") -> str:
     if result.kinds and result.tier is not None and result.tier < len(TIERS) - 1:
         parts.append(_rows("vectors by kind of data", result.kinds))
     parts += ["\n".join(_describe(failure, replay)) for failure in result.failures[:10]]
-    if result.limits and result.tier is not None:
+    if result.limits and result.tier is not None and not result.is_replay:
         lines = [f"Short of the {TIERS[result.tier + 1]} tier, which is not required:"]
         kinds: dict[str, list[str]] = {}
         for limit in result.limits[:10]:
@@ -110,7 +122,7 @@ def _failure_fields(failures: list[Failure]) -> list[dict[str, Any]]:
     return [
         {
             "check": check,
-            "case": failure.smallest.case.request(1),
+            "case": _request(failure.smallest.case),
             "causes": failure.causes,
             "message": complaint,
             "kinds": failure.kinds,
@@ -138,7 +150,7 @@ def _values(miss: Miss) -> dict[str, Any]:
 def fields(result: Result) -> dict[str, Any]:
     return {
         "passed": result.passed,
-        "tier": None if result.tier is None else TIERS[result.tier],
+        "tier": None if result.tier is None or result.is_replay else TIERS[result.tier],
         "required": TIERS[result.required],
         "seed": result.seed,
         "skipped": list(result.skipped),

@@ -100,7 +100,7 @@ class Truth:
         sizes = [self["x_sd"], max(map(abs, case.x)), self["y_sd"] or 1, max(map(abs, case.y)) or 1]
         if not all(1e-60 < size < 1e60 for size in sizes) or abs(case.at) > 1e60:
             return "extreme-scales"
-        if not 0.5 <= case.level <= 0.999:
+        if not 0.2 <= case.level <= 0.99999:
             return "extreme-levels"
         if not self.sheet["sse"]:
             return "exact-fits"
@@ -114,7 +114,9 @@ class Truth:
             return "timestamps" if self.x_offset > self.y_offset and sizes[1] > 1e9 else "offsets"
         if not (1e-2 < self["s"] < 1e7 and 1e-3 < self["x_sd"] < 1e7):
             return "scales"
-        return "large-n" if n > 1000 else "ordinary"
+        if n > 1000:
+            return "large-n"
+        return "ordinary" if 0.5 <= case.level <= 0.999 else "unusual-levels"
 
     @cached_property
     def tier(self) -> int:

@@ -37,7 +37,7 @@ def causes(
         if _is_single_precision(truth, reply):
             return ["float32"]
         # On hard data, lost digits can mimic a mistake: an infinite Sxx drops the leverage.
-        is_easy = truth.kind in ("ordinary", "large-n") and tier < REFERENCE
+        is_easy = truth.kind in ("ordinary", "large-n", "unusual-levels") and tier < REFERENCE
         if is_easy and (found := _mistakes(truth, reply, among)):
             return found
     return _lost_digits(truth, reply)
@@ -113,6 +113,8 @@ def _lost_digits(truth: Truth, reply: Reply) -> list[str]:
             return ["inexact-quantile"] if is_centred and abs(ci - pi) < abs(ci) / 10 else []
         if not stable.complaint:
             return []
+        if max(truth.x_offset, truth.y_offset) < 1e3 and stable.gaps[0].name == "fit":
+            return []  # SSE has no part in the fit, and these sums do not cancel.
         if (
             truth.x_offset > 1e12
             and abs(reply["fit"] - truth["y_mean"]) < abs(reply["fit"] - truth["fit"]) / 1e3

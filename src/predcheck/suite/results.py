@@ -81,6 +81,7 @@ class Result:
     limits: list[Failure] = field(default_factory=list)  # What keeps it from the next tier.
     skipped: Sequence[str] = ()
     notes: list[str] = field(default_factory=list)
+    is_replay: bool = False  # One request earns no tier.
 
     @property
     def passed(self) -> bool:

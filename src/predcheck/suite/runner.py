@@ -113,6 +113,8 @@ def _all_jobs(tier: int, options: Options, with_properties: bool) -> Iterator[Jo
 
 def verify(subject: Subject, options: Options, only: Sequence[Job] | None = None) -> Result:
     """Run every check, or `only` some jobs, and find the highest tier with no failure."""
+    if options.examples < 1:
+        raise InputError("examples must be 1 or more.")
     for name in options.skip:
         if name not in SKIPPABLE:
             raise InputError(f"there is no check {name[:40]}. {suggestion(name, SKIPPABLE)}")
@@ -142,8 +144,11 @@ def verify(subject: Subject, options: Options, only: Sequence[Job] | None = None
             reached = tier
         if reached < TEXTBOOK:
             break
-    if not any(tally.cases for tally in result.checks.values()):
-        raise InputError("every check is skipped, so there is nothing to verify.")
+    result.is_replay = bool(only and only[0][0] == "replay")
+    if not any(t.cases for name, t in result.checks.items() if name != "refuses-bad-input"):
+        raise InputError("every check of an interval is skipped, so there is nothing to verify.")
+    if unknown := subject.unknown_fields():
+        result.notes.append(f"Not checked, since no quantity is so named: {', '.join(unknown)}.")
     _conclude(result, reached, misses)
     if only is None:
         with suppress(OutOfScope):

@@ -6,12 +6,14 @@ from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from typing import Any
 
-from predcheck_oracle.formulas import MODEL_QUANTITIES, POINT_QUANTITIES
+from predcheck_oracle.formulas import MODEL_QUANTITIES, POINT_QUANTITIES, RESIDUALS
 
 from .cases import REQUIRED, Case, truth_of
 from .replies import FAULT, Reply
 
 Function = Callable[[list[float], list[float], float, float, int], Any]
+_KNOWN_FIELDS = {*MODEL_QUANTITIES, *POINT_QUANTITIES, *RESIDUALS, *Case._fields, FAULT}
+_KNOWN_FIELDS |= {"extrapolated", "error", "id", "format"}
 
 
 class Abandoned(Exception):
@@ -34,6 +36,10 @@ class Subject:
 
     def reply(self, case: Case) -> Reply:
         raise NotImplementedError
+
+    def unknown_fields(self) -> list[str]:
+        names = dict.fromkeys(name for reply in self._replies.values() for name in reply)
+        return [repr(name)[:30] for name in names if name not in _KNOWN_FIELDS][:10]
 
     def reply_anew(self, case: Case) -> Reply | None:
         """The reply of a copy that has seen no other case, if there can be one."""
@@ -60,7 +66,14 @@ class FunctionSubject(Subject):
             return {
                 FAULT: f"it returned {type(reply).__name__}, not a dict of {', '.join(REQUIRED)}."
             }
-        return {name: v.tolist() if hasattr(v, "tolist") else v for name, v in reply.items()}
+        return {name: _plain(value) for name, value in reply.items()}
+
+
+def _plain(value: Any) -> Any:
+    """Numbers of numpy, Decimal and mpmath as the floats that a process would have sent."""
+    if hasattr(value, "tolist"):
+        return value.item() if value.size == 1 else value.tolist()
+    return float(value) if hasattr(value, "__float__") and not isinstance(value, int) else value
 
 
 class OracleSubject(Subject):

@@ -29,6 +29,11 @@ def vectors() -> list[dict[str, Any]]:
         return list(map(json.loads, lines))
 
 
+@cache
+def vector_ids() -> dict[Case, int]:
+    return {Case.from_request(vector): vector["id"] for vector in vectors()}
+
+
 def textbook_problems() -> list[Problem]:
     return [p for key in sorted(FIXTURES.glob("*.predcheck.yaml")) for p in read_key(str(key))]
 
@@ -93,7 +98,7 @@ class ReplyFile(Subject):
     def __init__(self, path: str) -> None:
         super().__init__(path)
         is_table = Path(path).suffix.lower() in (".csv", ".tsv", ".xlsx")
-        cases = {vector["id"]: Case.from_request(vector) for vector in vectors()}
+        cases: dict[float, Case] = {number: case for case, number in vector_ids().items()}
         for line, reply in _table_replies(path) if is_table else _json_replies(path):
             if not isinstance(reply, dict):
                 raise InputError("this is not a JSON object. Write one reply a line.", path, line)

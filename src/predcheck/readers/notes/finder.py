@@ -10,7 +10,7 @@ from predcheck_oracle.questions import Transform
 
 from ...claims import Answer, Claim, InputError, Problem
 from ..fields import parse
-from ..files import MEBIBYTE, read_text
+from ..files import MEBIBYTE, decode, read_bytes
 from ..keys import read_problem, table_cache
 from . import FORMATS, grids, sightings, summaries
 from .document import Document
@@ -43,9 +43,10 @@ def _lines(text: str, path: str) -> list[Line]:
 
 def read_notes(path: str, default: Problem | None = None) -> list[Problem]:
     """`default` holds the data for text before any comment. Empty if no data is named."""
-    text = read_text(path, MAX_BYTES)
-    if default is None and "predcheck" not in text.lower():
+    content = read_bytes(path, MAX_BYTES)
+    if default is None and b"predcheck" not in content.replace(b"\0", b"").lower():  # Or UTF-16.
         return []
+    text = decode(content, path)
     lines, tables = _lines(text, path), table_cache()
     parts: list[tuple[Problem | None, list[Line]]] = [(default and default._replace(file=path), [])]
     silenced: set[int] = set()

@@ -113,7 +113,7 @@ def test_a_typo_is_one_slip_of_the_pen(judge, printed, causes):
     ],
 )
 def test_a_result_may_be_rounded_to_tens_or_before_its_units_change(judge, claim, words):
-    (finding,) = judge(claim, head="data: {x: [1, 2, 3], y: [11345.6, 14345.6, 11345.6]}")
+    (finding,) = judge(claim, head="data: {x: [1, 2, 3], y: [9345.6, 16345.6, 11345.6]}")
     assert finding.verdict == ("rounded" if words else "wrong")
     assert (words or "") in finding.explanation
 

@@ -7,7 +7,7 @@ from predcheck_oracle.formulas import Formula
 from predcheck_oracle.functions import TRANSFORMS
 
 from ..mistakes import CATALOGUE, Slip
-from ..printed import Printed, brief, percent, round_to, to_digits, write
+from ..printed import Printed, brief, magnitude, percent, round_to, to_digits, write
 from .search import Explanation
 from .targets import Target
 from .ways import Rounding, Way
@@ -45,8 +45,11 @@ def calculation(explanation: Explanation, target: Target) -> str:
     sheet, ways = explanation.hand.sheet, explanation.ways
     digits = min(max(6, *(number.digits + 1 for number in target.printed)), 17)
     if explanation.unrounded:
-        values = (f"{name} = {brief(v, digits + 1)}" for name, v in explanation.unrounded.items())
-        return f"{_listed(list(values))}, since the givens are themselves rounded"
+        values = [
+            f"{name} = {_beyond(value, sheet[name], digits + 1)}"
+            for name, value in explanation.unrounded.items()
+        ]
+        return f"{_listed(values)}, since the givens are themselves rounded"
     written = dict.fromkeys(
         f"{_name(way.step, sheet)} = {_number(way, digits)}{_table_row(way)}"
         for part in ways
@@ -70,6 +73,12 @@ def calculation(explanation: Explanation, target: Target) -> str:
     if written:
         text += f", with {_listed(list(written))}"
     return text + (f"; {explanation.note}" if explanation.note else "")
+
+
+def _beyond(value: Fraction, given: Fraction, digits: int) -> str:
+    """With enough digits to show that it differs from the given."""
+    needed = magnitude(value) - magnitude(value - given) + 1 if value != given else 0
+    return brief(value, max(digits, min(needed, digits + 6)))
 
 
 def _listed(items: list[str]) -> str:

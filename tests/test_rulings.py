@@ -103,17 +103,17 @@ def test_a_typo_is_one_slip_of_the_pen(judge, printed, causes):
 @pytest.mark.parametrize(
     ("claim", "words"),
     [
-        # The mean of y is 12345.6 exactly, and the fit at 2 is that mean.
+        # The mean of y is 12345.6, and the fit at 2.5 is 12845.75.
         ("y_mean: 12350", "rounded further"),
         ("y_mean: 12300", "rounded further"),
         ("y_mean: 12340", None),
         ("y_mean: 12400", None),
-        ("at: 2, times: 7, fit: 86422.0", "rounded before it is converted"),  # 7 × 12346
-        ("at: 2, times: 7, fit: 86429.0", None),  # 7 × 12347
+        ("at: 2.5, times: 7, fit: 89922.0", "rounded before it is converted"),  # 7 × 12846
+        ("at: 2.5, times: 7, fit: 89936.0", None),  # 7 × 12848
     ],
 )
 def test_a_result_may_be_rounded_to_tens_or_before_its_units_change(judge, claim, words):
-    (finding,) = judge(claim, head="data: {x: [1, 2, 3], y: [9345.6, 16345.6, 11345.6]}")
+    (finding,) = judge(claim, head="data: {x: [1, 2, 3], y: [9345.6, 16345.0, 11346.2]}")
     assert finding.verdict == ("rounded" if words else "wrong")
     assert (words or "") in finding.explanation
 

@@ -23,8 +23,11 @@ SELDOM_COST = 2  # For one rounding alone, of a step that people seldom write do
 ALLOWED_COST = 0.9  # For a mistake that the key allows.
 RUNNER_UP = 0.96
 LONGEST = 14
-_SHORT = 2
-_ANY = 30  # More oddness than any calculation has.
+_SHORT = 2  # The deepest stage that mixes precisions freely.
+
+# The oddness that a calculation may have: shown steps alone; one usual rounding; t, the fit and
+# its standard error; any three usual roundings; a long chain; anything.
+_AS_SHOWN, _ONE, _PLAIN, _FEW, _LONG, _ANY = 0.1, 1.1, 2.6, 3.6, 5.1, 30
 _MOST_COMPARED = 40
 _cost = attrgetter("cost")
 
@@ -81,11 +84,9 @@ class Search:
         found: dict[Slip | None, Explanation] = {}
         for least, base, slip, stage in sorted(self._attempts(carried, allow), key=itemgetter(0)):
             best, is_short = min(found.values(), key=_cost, default=None), stage.depth <= _SHORT
-            if least > (
-                limit if not best else _worth_naming(best, slip) if is_short else best.cost
-            ):
-                continue
-            if slip in found and (found[slip].cost <= least or not is_short):
+            bar = limit if not best else _worth_naming(best, slip) if is_short else best.cost
+            is_settled = slip in found and (found[slip].cost <= least or not is_short)
+            if least > bar or is_settled:
                 continue
             explanation = self._attempt(base, slip, stage)
             if explanation and explanation.cost <= (found[slip].cost if slip in found else limit):
@@ -101,23 +102,25 @@ class Search:
         if self.within_cap:
             plans.append((0, None, _ANY))
         elif self._is_in_reach():  # Rounding too early is a fault, and so costs one more.
-            plans.append((1, None, 5))
-        plans += [(MISTAKE_COST, earlier, 3.5) for earlier in carried]
+            plans.append((1, None, _LONG))
+        plans += [(MISTAKE_COST, earlier, _FEW) for earlier in carried]
         right = self._distance([float(part) for part in target.exact_parts])
         for mistake, exact, floats in self.workings.slips(target.parts):
             gap, size = self._distance(floats), self._size(floats)
             oddest = _ANY if mistake.cause in allow else _oddest_beside_mistake(gap, right, size)
-            is_in_reach = gap <= 0.06 * size and (oddest or self.workings.shown)
+            is_in_reach = gap <= 0.06 * size and (oddest > _AS_SHOWN or self.workings.shown)
             if is_in_reach and target.is_within_cap(exact):
                 cost = ALLOWED_COST if mistake.cause in allow else MISTAKE_COST
                 plans.append((cost, mistake, oddest))
         for base, slip, oddest in plans:
-            stages = self._short[: 1 + (oddest > 0) + (oddest >= 3 and not target.by_software)]
-            if oddest >= 5 and not target.by_software:
+            stages = self._short[
+                : 1 + (oddest >= _ONE) + (oddest >= _FEW and not target.by_software)
+            ]
+            if oddest >= _LONG and not target.by_software:
                 stages += [s for s in self._long if not (slip and s.habits[0].means_first)]
             for stage in stages:
                 least = base + min(stage.depth, _SHORT + 1)
-                yield least, base, slip, stage._replace(oddest=oddest + 0.1)
+                yield least, base, slip, stage._replace(oddest=oddest)
 
     def _distance(self, parts: Sequence[float]) -> float:
         """How far the printed digits are from what these parts give."""
@@ -251,7 +254,7 @@ def _length(ways: Sequence[Way], reading: Reading) -> float:
 
 def _oddest_beside_mistake(gap: float, gap_of_right: float, size: float) -> float:
     """Rounding can reach most nearby digits. So the more is left to it, the plainer it must be."""
-    for share, oddest in ((0.02, _ANY), (0.1, 3.5), (0.25, 2.5)):
+    for share, oddest in ((0.02, _ANY), (0.1, _FEW), (0.25, _PLAIN)):
         if gap <= share * gap_of_right:
             return oddest
-    return 1 if gap <= size / 1000 else 0
+    return _ONE if gap <= size / 1000 else _AS_SHOWN

@@ -117,7 +117,7 @@ def _answers(document: Document, identifier: Identifier, problem: Problem) -> It
         prose[grid.start : grid.end] = " " * (grid.end - grid.start)
     seen = [
         *sightings.in_tables(document, of_points, x_name),
-        *sightings.in_prose(document, "".join(prose), x_name, identifier.is_range),
+        *sightings.in_prose(document, "".join(prose), x_name, identifier.gauge.is_range),
     ]
     for sighting in seen:
         if answer := identifier.identify(sighting, document.line_at(sighting.position).number):

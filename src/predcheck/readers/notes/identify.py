@@ -5,18 +5,15 @@ or is plainly round. This module proposes the question; the judge gives the verd
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
-from itertools import product
 
-from predcheck_oracle.questions import Model, Question, Solution
+from predcheck_oracle.questions import Model, Question
 
 from ...claims import Answer, Claim
 from ...mistakes import USUAL_LEVELS
-from ...printed import to_digits
-from ..notation import Pair
 from . import labels
+from .gauge import Gauge
 from .labels import Labels
 from .readings import Ends, Reading, is_as_said, is_at, is_of_kind
 from .sightings import Sighting
@@ -24,118 +21,25 @@ from .sightings import Sighting
 NEAR = 0.06  # Of the margin: what rounding by hand can come to.
 
 _USUAL = [Fraction(level, 100) for level in USUAL_LEVELS]
-_FORWARD: dict[str, Callable[[float], float]] = {
-    "same": float, "ln": math.log, "log10": math.log10, "sqrt": math.sqrt
-}  # fmt: skip
-_BACK: dict[str, Callable[[float], float]] = {
-    "same": float, "ln": math.exp, "log10": lambda v: 10**v, "sqrt": lambda v: v * v
-}  # fmt: skip
 
 
 class Identifier:
     def __init__(self, model: Model) -> None:
-        self._model, self._sheet = model, model.worksheet()
-        self._t = cache(self._critical)
-        names = ("n", "x_mean", "sxx", "intercept", "slope", "se_slope", "se_intercept", "s")
-        self._line = {name: float(self._sheet[name]) for name in names if name in self._sheet}
-        if "sigma" not in self._sheet:
-            Solution(model, self._sheet, Question(at=Fraction(1))).sheet["pi_lower"]
-        data = model.data
-        self._ranges = [(min(v), max(v)) for v in (data.x, data.y)] if data else []
-        self._data_x = {round(float(x), 9): x for x in data.x} if data else {}
-
-    def _critical(self, level: Fraction) -> float:
-        return float(Solution(self._model, self._sheet, Question(level=level)).sheet["t"])
-
-    def is_range(self, pair: Pair) -> bool:
-        """Whether the pair is the range of the data's x or y."""
-        ends = pair.first, pair.second
-        return any(
-            all(end and end.admits(v) for end, v in zip(ends, r, strict=True)) for r in self._ranges
-        )
-
-    def _fit(self, at: Fraction) -> tuple[float, float]:
-        """The fit and leverage at a point; NaN if the transform has no value there."""
-        line = self._line
-        try:
-            x = _FORWARD[self._model.transform.x](float(at))
-        except ValueError:
-            return math.nan, math.nan
-        leverage = 1 / line["n"] + (x - line["x_mean"]) ** 2 / line["sxx"] if "n" in line else 0.0
-        return line["intercept"] + line["slope"] * x, leverage
-
-    def _point_of(self, ends: Ends) -> Fraction | None:
-        try:
-            x = (ends.centre - self._line["intercept"]) / self._line["slope"]
-            return Fraction(_BACK[self._model.transform.x](x))
-        except (ArithmeticError, ValueError):
-            return None
-
-    def _is_plausible(self, at: Fraction) -> bool:
-        """Within some ten standard deviations of the data's x."""
-        return self._fit(at)[1] * self._line.get("n", 0) < 150
-
-    def _is_among_data(self, at: Fraction) -> bool:
-        """Within three standard deviations of x, and not a count of the data."""
-        n = self._line.get("n", 0)
-        return bool(n) and self._fit(at)[1] * n < 10 and at not in (n, n - 2)
-
-    def _scales(self, pair: Pair) -> Iterator[Ends]:
-        assert pair.first and pair.second
-        a, b = float(pair.first.value), float(pair.second.value)
-        units = float(pair.first.unit), float(pair.second.unit)
-        low, high, slack = (
-            (a - b, a + b, sum(units) / 2) if pair.plus_minus else (a, b, max(units) / 2)
-        )
-        slack += 1e-13 * abs(high)
-        yield Ends(low, high, slack, "model")
-        forward = _FORWARD[self._model.transform.y]
-        if forward is not float and not pair.plus_minus and min(low, high) > slack:
-            yield Ends(forward(low), forward(high), forward(low) - forward(low - slack), "original")
-
-    def _readings(
-        self,
-        ends: Ends,
-        points: Sequence[Fraction],
-        levels: Sequence[Fraction],
-        means: Sequence[int],
-    ) -> list[Reading]:
-        found = []
-        for at in points:
-            fit, leverage = self._fit(at)
-            for level, (kind, m) in product(levels, [("ci", 1), *(("pi", m) for m in means)]):
-                margin = self._t(level) * self._line["s"] * math.sqrt(leverage + (kind == "pi") / m)
-                found.append(
-                    Reading(kind, Question(at, level, m, scale=ends.scale), fit, margin, ends)
-                )
-        return [reading for reading in found if math.isfinite(reading.margin)]
-
-    def _of_coefficients(self, ends: Ends, levels: Sequence[Fraction]) -> list[Reading]:
-        return [
-            Reading(
-                f"{name}_ci",
-                Question(level=level),
-                self._line[name],
-                self._t(level) * self._line[f"se_{name}"],
-                ends,
-            )
-            for name, level in product(("slope", "intercept"), levels)
-            if f"se_{name}" in self._line and ends.scale == "model"
-        ]
+        self.gauge = Gauge(model)
 
     def identify(self, sighting: Sighting, line: int) -> Answer | None:
         """The sighting as an answer to be judged. None if it is no interval."""
         said = sighting.labels
-        hints = [at for at in said.hints if self._is_among_data(at) and at not in said.means]
+        hints = [at for at in said.hints if self.gauge.is_among_data(at) and at not in said.means]
         said = said._replace(
-            points=list(filter(self._is_plausible, said.points)) or hints,
-            recent=list(filter(self._is_plausible, said.recent)),
+            points=list(filter(self.gauge.is_plausible, said.points)) or hints,
+            recent=list(filter(self.gauge.is_plausible, said.recent)),
         )
-        options = [self._choose(ends, said, sighting) for ends in self._scales(sighting.pair)]
+        options = [self._choose(ends, said, sighting) for ends in self.gauge.scales(sighting.pair)]
         if said.recent and said.kinds and not said.points and not any(options):
             recalled = said._replace(points=said.recent)
             options = [
-                self._choose(ends, recalled, sighting) for ends in self._scales(sighting.pair)
+                self._choose(ends, recalled, sighting) for ends in self.gauge.scales(sighting.pair)
             ]
         tied = [option for option in options if option]
         is_in_words = sighting.pair.in_words and not (said.levels or said.points)
@@ -158,29 +62,33 @@ class Identifier:
     def _choose(self, ends: Ends, said: Labels, sighting: Sighting) -> tuple[Reading, str] | None:
         levels = list(dict.fromkeys([*said.levels, *_USUAL]))
         means = list(dict.fromkeys([*said.means, 1, *labels.means(sighting.nearby)[:5]]))
-        own = self._point_of(ends)
+        own = self.gauge.point_of(ends)
 
         def off_centre(at: Fraction) -> float:
-            gap = abs(self._fit(at)[0] - ends.centre)
+            gap = abs(self.gauge.fit(at)[0] - ends.centre)
             return gap if gap == gap else math.inf
 
         def ends_off(at: Fraction) -> float:  # With one end mistyped, the centre is no guide.
-            fit = self._fit(at)[0]
+            fit = self.gauge.fit(at)[0]
             return min(abs(fit - ends.low), abs(fit - ends.high)) if fit == fit else math.inf
 
         numbers = [
-            at for at in dict.fromkeys(labels.numbers(sighting.nearby)) if self._is_plausible(at)
+            at
+            for at in dict.fromkeys(labels.numbers(sighting.nearby))
+            if self.gauge.is_plausible(at)
         ]
         nearby = sorted(numbers, key=off_centre)[:3] + sorted(numbers, key=ends_off)[:4]
         fit = sighting.row.get("fit")
         guide = (
-            self._point_of(ends._replace(low=float(fit.value), high=float(fit.value)))
+            self.gauge.point_of(ends._replace(low=float(fit.value), high=float(fit.value)))
             if fit and ends.scale == "model"
             else own
         )
-        plain = [] if guide is None else self._round_points(guide, ends)
+        plain = [] if guide is None else self.gauge.round_points(guide, ends)
         points = list(dict.fromkeys([*said.points, *said.recent, *nearby, *plain]))
-        readings = self._of_coefficients(ends, levels) + self._readings(ends, points, levels, means)
+        readings = self.gauge.of_coefficients(ends, levels) + self.gauge.readings(
+            ends, points, levels, means
+        )
         if fit and not said.points and ends.scale == "model":  # The fit beside it fixes the point.
             at_fit = [r for r in readings if abs(r.centre - float(fit.value)) <= 0.55 * fit.unit]
             readings = at_fit or readings
@@ -192,7 +100,7 @@ class Identifier:
             return None
         is_sharp = ends.half > 8 * ends.slack
         if own and best.miss > 0 and not said.points and best.question.at not in [None, *nearby]:
-            at_own = self._readings(ends, [own], levels, means)
+            at_own = self.gauge.readings(ends, [own], levels, means)
             if ends.half > 2000 * ends.slack and any(r.miss == 0 for r in at_own):
                 return None  # It is right for a point that is neither stated nor round.
         if (
@@ -220,22 +128,6 @@ class Identifier:
         if is_better and (best.question.at in [None, *said.points, *nearby] or not said.points):
             return self._as_labelled(best, said)
         return self._near_miss(as_said, said, own, levels, means, sighting.by_software)
-
-    def _round_points(self, at: Fraction, ends: Ends) -> list[Fraction]:
-        """Plainly round numbers near a point, and the data's own x if it is one of them.
-
-        The more digits are printed, the more a point may have and still be round beside them.
-        """
-        lengths = [d for d in range(1, 6) if d < 3 or ends.half > 10 ** (d + 1) * ends.slack]
-        points = [Fraction(to_digits(at, digits)) for digits in lengths] + [Fraction(round(at))]
-        points += [Fraction(round(2 * at), 2)] + [
-            self._data_x[key]
-            for digits in range(5)
-            if (key := round(float(at), digits)) in self._data_x
-        ]
-        if "x_mean" in self._sheet and self._model.transform.x == "same":
-            points.append(self._sheet["x_mean"])
-        return [point for point in points if self._is_plausible(point)]
 
     def _as_labelled(self, actual: Reading, said: Labels) -> tuple[Reading, str]:
         """A right interval under a wrong label is judged as what the label says."""
@@ -277,11 +169,11 @@ class Identifier:
             said.kinds and "ci" not in said.kinds and reading.question.at is None
         )
         if not is_stated and not one_end_right and reading.miss > NEAR and own is not None:
-            at_own = self._readings(ends, [own], levels, means)
+            at_own = self.gauge.readings(ends, [own], levels, means)
             if any(r.miss == 0 and is_as_said(r, said) for r in at_own):
                 return None  # It is right for a point that is not stated.
         off_centre = abs(reading.centre - ends.centre)
-        y_spread = float(self._sheet.get("y_sd") or 0) if reading.question.at is not None else 0
+        y_spread = self.gauge.y_sd if reading.question.at is not None else 0
         if is_stated:
             is_recalled = said.points is said.recent
             is_tied = by_software or off_centre <= max(

@@ -32,7 +32,6 @@ class Sighting(NamedTuple):
     labels: Labels
     nearby: str  # The text in which its point may be found.
     row: Mapping[str, Printed] = {}  # The fit and standard error beside it.
-    in_table: bool = False
     by_software: bool = False
 
 
@@ -279,4 +278,4 @@ def in_tables(document: Document, grids: Sequence[Grid], x_name: str) -> Iterato
                     )
                     said = said.otherwise(of_table._replace(points=listed))
                     text = f"{row.label} {' '.join(row.cells)} {nearby}"
-                    yield Sighting(row.position, pair, said, text, beside, True, is_software)
+                    yield Sighting(row.position, pair, said, text, beside, is_software)

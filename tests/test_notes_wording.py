@@ -84,7 +84,32 @@ CASES = [
     (f"At 27 the 95% PI is {PI} Fahrenheit, or (96.48, 97.57) Celsius.", "c"),
     ("At 27, the 95% prediction interval for the total is (206.1, 207.9).", "u"),
     (fenced(f"m <- lm(log(bp) ~ pressure)\n{CALL}{PI_ROW.replace('205.6590', '205.3590')}"), "cu"),
+    (
+        f"At 27 the 95% PI is {PI}. So it is between 205.66 and 207.63.\n\n- x = 32\n  - PI: {PI_32}",
+        "ccc",
+    ),
+    (
+        f"At 27 one reading lies in {PI} (95% prediction interval), although the mean is in {CI}.",
+        "cc",
+    ),
+    (f"At 27 we need a prediction interval. It is {PI}, four times as wide as {CI}.", "cc"),
+    ("The 95% confidence interval for the mean of all the readings is (199.99, 205.91).", "u"),
+    ("At 27 a rough 95% prediction interval is 206.64 ± 0.89.", "u"),
+    (f"Students wrongly give {CI} as the 95% prediction interval at 27.", "u"),
+    (fenced(f"m <- lm(pressure ~ bp)\n{CALL}{PI_ROW.replace('205.6590', '205.3590')}"), "cu"),
+    # Tables that lie on their side.
+    (f"| | x = 27 | x = 32 |\n|-|-|-|\n| 95% PI | {PI} | {PI_32} |", "cc"),
+    (f"| Pressure | 27 | 31 |\n|-|-|-|\n| 95% PI | {PI} | {PI_32} |", "cw"),
+    (
+        "At 27:\n\n| | Confidence | Prediction |\n|-|-|-|\n"
+        "| Lower | 206.37 | 205.36 |\n| Upper | 206.92 | 207.63 |",
+        "cw",
+    ),
+    (f"| | x = 27 | x = 32 |\n|-|-|-|\n| 95% prediction | {PI} | {PI_32} |", "cc"),
+    (f"After 26 minutes 60 seconds, the 95% prediction interval is {PI}.", "c"),
     # Further notations.
+    ("At 27 the 95% confidence limits for the mean are 206.37 and 206.92.", "c"),
+    (f"After a reading of 24 inches, the 95% prediction interval is {PI}.", "w"),
     ("At 27 the 95% PI has lower limit 205.66 and upper limit 207.63.", "c"),
     ("At 27 the 95% PI runs from a low of 205.36 degrees to a high of 207.63 degrees.", "w"),
     (fenced("[1] 205.6590 207.6303\n") + "That is at 27.", "c"),

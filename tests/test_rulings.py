@@ -109,7 +109,7 @@ def test_a_typo_is_one_slip_of_the_pen(judge, printed, causes):
         ("y_mean: 12340", None),
         ("y_mean: 12400", None),
         ("at: 2.5, times: 7, fit: 89922.0", "rounded before it is converted"),  # 7 × 12846
-        ("at: 2.5, times: 7, fit: 89936.0", None),  # 7 × 12848
+        ("at: 2.5, times: 7, fit: 89985.0", None),  # 7 × 12855
     ],
 )
 def test_a_result_may_be_rounded_to_tens_or_before_its_units_change(judge, claim, words):

@@ -174,6 +174,7 @@ class Judge:
     def _finding(
         self, claim: Claim, expected: Sequence[str], ruling: Ruling, answer: Answer
     ) -> Finding:
+        remark = "" if answer.obstacle and ruling.verdict == "unchecked" else answer.remark
         return Finding(
             self.problem.file,
             claim.line,
@@ -183,8 +184,7 @@ class Judge:
             tuple(expected),
             ruling.verdict,
             ruling.causes,
-            f"{answer.remark} {ruling.explanation}".strip()
-            or "The exact value rounds to these digits.",
+            f"{remark} {ruling.explanation}".strip() or "The exact value rounds to these digits.",
             claim.form,
             is_named=answer.is_named and claim.quantity in INTERVALS,
         )

@@ -44,7 +44,7 @@ _COMMA_DECIMAL = r"[-+]?[0-9]+,[0-9]+"
 _INFINITE = r"[-+]?\s?(?:∞|\.?inf(?:inity)?)"
 _START, _END = r"(?<![\w.])(?<!\d,)", r"(?![0-9]|[.,][0-9])"
 _ANY = rf"(?:{_GROUPED}|{_COMMA_DECIMAL}|{NUMBER}){_END}"
-_UNIT = r"(?:\s?(?:°\s?[CF]?|%|(?!(?:and|to|or|at|in|for|of)\b)[a-z/]{1,12}\b\.?)){0,2}?"
+_UNIT = r"(?:\s?(?:°\s?[CF]?|%|(?!(?:and|to|or|at|in|for|of)\b)[a-z/]{1,12}\b\.?)){0,3}?"
 _LIMIT = r"(?:\s(?:limit|bound|end|endpoint))?\s*(?:[=:]|is|of)?\s*"
 _FACTOR = rf"(\(\s*{NUMBER}\s*\)|{NUMBER}{_END})"
 
@@ -61,7 +61,7 @@ _NOTATIONS = [
     r"(?!\s*(?:[×*√^/]|\\?sqrt|[(\[]\s*[\d\\]))",  # More factors: the second is s, not the error.
     rf"{_START}(?P<a>{_ANY}){_UNIT}\s*±\s*(?P<margin>{_ANY})(?!\s*(?:[×*/√^]|\\?sqrt|\(\s*[\d.]+\s*\)))",
     rf"{_START}(?P<a>{_ANY})\s*[<≤]\s*(?P<inner>[^<≤\n]{{1,60}}?)\s*[<≤]\s*(?P<b>{_ANY})",
-    rf"\b(?:[CP]I|interval|limits)(?:[a-z\s]{{0,40}}:|\s*(?:=|is|are|of))?\s*"
+    rf"\b(?:[CP]I|interval|limits)(?:[a-z\s]{{0,40}}(?::|\bare)|\s*(?:=|is|are|of))?\s*"
     rf"(?P<a>{_ANY})(?:[,;]\s|\s?-\s?|\sand\s)\s*"
     rf"(?P<b>{_ANY})(?!\s*%|,\s*\d)",
     rf"\b(?:lower|lwr|low){_LIMIT}(?P<a>{_ANY})[^\d]{{1,30}}?\b(?:upper|upr|high){_LIMIT}(?P<b>{_ANY})",

@@ -103,7 +103,8 @@ def _with_answers(problem: Problem, lines: Sequence[Line], silenced: set[int]) -
 def _answers(document: Document, identifier: Identifier, problem: Problem) -> Iterator[Answer]:
     if not document.lines:
         return
-    models, x_name = Models(document.text, problem.model.transform != Transform()), problem.x_name
+    x_name = problem.x_name
+    models = Models(document.text, x_name, problem.model.transform != Transform())
     tables = sorted([*grids.ruled_grids(document), *grids.spaced_grids(document)])
     of_model = [grid for grid in tables if summaries.is_of_model(grid)]
     of_points = [g for g in tables if not summaries.is_of_model(g) and sightings.holds_intervals(g)]

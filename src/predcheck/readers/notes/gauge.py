@@ -69,6 +69,16 @@ class Gauge:
         n = self._line.get("n", 0)
         return bool(n) and self.fit(at)[1] * n < 10 and at not in (n, n - 2)
 
+    def is_of_y_alone(self, ends: Ends, levels: Sequence[Fraction]) -> bool:
+        """Whether the pair is the one-sample interval for the mean of y."""
+        if not self.y_sd or "y_mean" not in self._sheet:
+            return False
+        se = self.y_sd / math.sqrt(self._line["n"])
+        return abs(ends.centre - float(self._sheet["y_mean"])) <= 2 * ends.slack and any(
+            abs(ends.half - self._t(level) * se) <= 0.02 * ends.half + ends.slack
+            for level in levels
+        )
+
     def scales(self, pair: Pair) -> Iterator[Ends]:
         assert pair.first and pair.second
         a, b = float(pair.first.value), float(pair.second.value)

@@ -78,10 +78,26 @@ def _ruled_role(heading: str) -> str:
     words = {
         "lower": r"lower|lwr|\b[lL][CP]?[LB]\b",
         "upper": r"upper|upr|\b[uU][CP]?[LB]\b",
-        "interval": r"interval|\b[CP]I\b|limits",
+        "interval": r"interval|\b[CP]I\b|limits|%\s*(?:confidence|prediction)",
         "fit": r"^(?:fit|predict|point|\\hat)",
     }
     return next((role for role, word in words.items() if re.search(word, heading, re.I)), "other")
+
+
+def _upright(rows: list[Row]) -> list[Row]:
+    """A table with its intervals named down the side, turned so that they head columns."""
+    ends = ("interval", "lower", "upper")
+    named = [row for row in rows[1:] if _ruled_role(row.cells[0]) in ends]
+    is_upright = any(_ruled_role(cell) in ends for cell in rows[0].cells)
+    if (
+        is_upright
+        or not named
+        or len({len(row.cells) for row in rows}) > 1
+        or not rows[0].cells[1:]
+    ):
+        return rows
+    columns = zip(*(row.cells for row in rows), strict=True)
+    return [Row(named[0].position + i, "", list(cells)) for i, cells in enumerate(columns)]
 
 
 def ruled_grids(document: Document) -> Iterator[Grid]:
@@ -91,6 +107,8 @@ def ruled_grids(document: Document) -> Iterator[Grid]:
         rows = [Row(start, "", line.text.split(CELL)) for start, line in group if kind == "row"]
         if len(rows) < 2:
             continue
+        start, end = rows[0].position, rows[-1].position + len(CELL.join(rows[-1].cells))
+        rows = _upright(rows)
         header = rows[0].cells
         # A second row of words, as in "95% PI" over "lower" and "upper", is part of the header.
         if not re.search(r"\d", "".join(rows[1].cells)) and len(rows[1].cells) <= len(header):
@@ -106,8 +124,7 @@ def ruled_grids(document: Document) -> Iterator[Grid]:
             Column(_ruled_role(heading) if is_numeric else "other", heading)
             for heading, is_numeric in zip(header, has_numbers, strict=True)
         ]
-        end = rows[-1].position + len(CELL.join(rows[-1].cells))
-        yield Grid(rows[0].position, end, columns, body, is_ruled=True)
+        yield Grid(start, end, columns, body, is_ruled=True)
 
 
 def _spaced_row(text: str, position: int, width: int) -> tuple[Row, int] | None:

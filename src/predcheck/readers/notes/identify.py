@@ -99,6 +99,8 @@ class Identifier:
         if best is None:
             return None
         is_sharp = ends.half > 8 * ends.slack
+        if best.miss > 0 and not said.points and self.gauge.is_of_y_alone(ends, levels):
+            return None
         if own and best.miss > 0 and not said.points and best.question.at not in [None, *nearby]:
             at_own = self.gauge.readings(ends, [own], levels, means)
             if ends.half > 2000 * ends.slack and any(r.miss == 0 for r in at_own):

@@ -50,12 +50,14 @@ CONTRAST = re.compile(
 )
 # As in "for 63.5 inches" or "at dose 0.8", where the words for x are not its column's name.
 _HINT = re.compile(
-    r"\b(?:for|given|at|when|if)\s+"
-    r"(?:(?!(?:exercise|problem|question|part|table|figure|section|chapter|week|model|row|case|with"
-    r"|observation|sample|level|alpha|margin|error|estimate|fit|mean|average|[tzn])s?\b)"
-    r"[a-z]+\s+){0,4}?"
+    r"\b(?:for|given|at|when|if|after|(?:who|that) (?:is|are)|lasting|weighing|measuring)\s+"
+    r"(?:(?!(?:exercise|problem|question|part|table|figure|section|chapter|week|model|row|case"
+    r"|observation|sample|df|confidence|level|alpha|margin|error|estimate|fit|mean|average|[tzn])s?\b)"
+    r"[a-z]+\s+){0,6}?"
     rf"(?:=\s*)?({_VALUE})"
-    r"(?!\s*(?:new|future|further|more|df|degrees of f|decimal|digits|observations|points|[±×*/+]))"
+    r"(?!\s*(?:new|future|further|more|df|degrees of f|decimal|digits"
+    r"|observations|points|cases|[±×*/+]))"
+    r"(?!\s*[a-z]+\s+\d+\s*[a-z])"  # As in 5 feet 10 inches.
     rf"|\|\s*({_VALUE})\s*[}})]",
     re.IGNORECASE,
 )
@@ -69,7 +71,10 @@ _OTHER_METHOD = re.compile(
     r"bonferroni|scheff|hotelling|simultaneous|tolerance interval|bootstrap|credible|calibration"
     r"|inverse prediction|one-sided|\btotal of\b|\bfor the(?:ir)? total\b|pred\.var|correlation"
     r"|\bvariance\s+is\b|\b(?:each|every|per)\s+(?:[a-z]+\s+)?(?!1\b)\d+"
-    r"|\b(?!1\b)\d+[ -][a-z]+ increase|\bignoring\b|one-sample",
+    r"|\b(?!1\b)\d+[ -][a-z]+ increase|\bignoring\b|one-sample|t\.test"
+    r"|\bfor (?:the )?(?:error )?(?:variance|σ|\\sigma)|full model|multiple regression"
+    r"|(?:adjusting|controlling) for|rule of thumb|\brough\b|\bwrongly|mistakenly|incorrect"
+    r"|instead of t\b|common (?:mistake|error)|students (?:often|sometimes)",
     re.IGNORECASE,
 )
 

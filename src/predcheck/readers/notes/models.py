@@ -23,13 +23,15 @@ _USE = re.compile(
 )
 
 
-def _obstacle(match: re.Match[str], is_transformed: bool) -> str:
+def _obstacle(match: re.Match[str], x_name: str, is_transformed: bool) -> str:
     arguments = match["arguments"] or ""
     if "wls" in (match["function"] or match["title"]).lower() or re.search(
         r"weights\s*=", arguments
     ):
         return WEIGHTS
     formula = re.search(r"~((?:[^,()\"']|\([^()]*\))*)", arguments)
+    if re.match(rf"\W*(?:formula\s*=\W*)?{re.escape(x_name)}\s*~", arguments, re.IGNORECASE):
+        return f"Its model has {x_name} as the response."
     terms = re.sub(r"\([^()]*\)", "", formula[1]) if formula else ""
     if re.search(r"-\s*1\b|\b0\s*\+|\+\s*0\b", terms):
         return ORIGIN
@@ -43,13 +45,13 @@ def _obstacle(match: re.Match[str], is_transformed: bool) -> str:
 class Models:
     """Output belongs to the model that was last fitted or named."""
 
-    def __init__(self, text: str, is_transformed: bool) -> None:
+    def __init__(self, text: str, x_name: str, is_transformed: bool) -> None:
         events = sorted([*_FIT.finditer(text), *_USE.finditer(text)], key=lambda m: m.start())
         named: dict[str, str] = {}
         self._positions, self._obstacles = [0], [""]
         for match in events:
             if match.re is _FIT:
-                obstacle = named[match["name"] or ""] = _obstacle(match, is_transformed)
+                obstacle = named[match["name"] or ""] = _obstacle(match, x_name, is_transformed)
             else:
                 obstacle = named.get(match[1] or match[2], self._obstacles[-1])
             self._positions.append(match.start())

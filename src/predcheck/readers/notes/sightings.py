@@ -17,6 +17,7 @@ _SPREAD = re.compile(r"\bS\.?[DE]M?\b|\b(?i:sd|s\.d|s\.e|standard\s+(?:deviation
 _NUMBERED = re.compile(
     r"(?i)\b(?:exercise|problem|question|section|chapter|equation|figure|table|page|slide)s\s+\Z"
 )
+_BRACKET = re.compile(r"[^\d(),;]{0,20}\([^()]*(?:interval|[CP]I)[^()]*\)")
 _LEVELS = re.compile(r"\D*[89]\d\s*%?\s*(?:to|and)\s*[89]\d(?:\.\d)?%")
 _ANSWER = re.compile(r"(?i)\W*(?:solution|answer|sol|ans)\b|\W*(?:\w+\W+){0,4}$")
 _NOT_X = re.compile(
@@ -81,16 +82,19 @@ def in_prose(
         if _ABOUT_THE_LAST.match(sequel) and not any(find_pairs(sequel)) and not members[1:]:
             said = labels.of_words(labels.CONTRAST.split(sequel)[0], x_name)
             inherited = said.otherwise(inherited) if said.is_interval else inherited
-        for pair, own in zip(
-            members, _sentence_labels(text, members, start, end, x_name), strict=True
-        ):
+        # A full stop is missed before a list, which may be about another point.
+        close = min(end, max(document.block(members[-1].span[1] - 1)[1], members[-1].span[1]))
+        close = close if text[start:close].rstrip()[-1:] == "." else end
+        said_of = _sentence_labels(text, members, start, close, x_name)
+        for pair, said_here in zip(members, said_of, strict=True):
+            own = said_here or Labels()
             if not (pair.plus_minus and not own.is_interval and _SPREAD.search(text, start, end)):
                 position, after = pair.span
                 near = document.section(position)
                 nearby = f"{text[near[0] : position]} {pair.inner} {text[after : near[1]]}"
                 recent = own.points or own.hints or recent
                 others = inherited._replace(points=()) if own.hints else inherited
-                yield Sighting(position, pair, own.otherwise(others), nearby)
+                yield Sighting(position, pair, own.otherwise(others) if said_here else own, nearby)
         last_end = end
 
 
@@ -124,13 +128,20 @@ def _has_words(gap: str) -> bool:
 
 def _sentence_labels(
     text: str, pairs: Sequence[Pair], start: int, end: int, x_name: str
-) -> Iterator[Labels]:
+) -> Iterator[Labels | None]:
+    """What a sentence says about each of its pairs. None for one that it only mentions."""
     edges = [start, *(edge for pair in pairs for edge in pair.span), end]
     gaps = [text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)]
     whole = labels.of_words(" ; ".join(gaps), x_name) if pairs[1:] else Labels()
     turns, previous = _turns(gaps), Labels()
     for index, pair in enumerate(pairs):
-        own = labels.of_words(f"{gaps[index]} {pair.inner}", x_name)
+        # A bracket right after an interval is about that one, and not the next.
+        bracket = _BRACKET.match(gaps[index]) if index else None
+        own = labels.of_words(
+            f"{gaps[index][bracket.end() if bracket else 0 :]} {pair.inner}", x_name
+        )
+        if bracket := _BRACKET.match(gaps[index + 1]):
+            own = own.otherwise(labels.of_words(bracket[0], x_name))
         after = labels.of_words(labels.CONTRAST.split(gaps[index + 1])[0], x_name)
         # Words between two intervals may be about either.
         if index == len(pairs) - 1 or not (previous.kinds or own.kinds):
@@ -139,7 +150,7 @@ def _sentence_labels(
         # In "so the car at (20, 64) lies inside it", the earlier label does not carry on.
         is_aside = index and not (own.is_interval or own.points or own.hints or own.kinds)
         if is_aside and _has_words(gaps[index]) and turn[1] not in map(len, whole[:3]):
-            yield Labels()
+            yield None
             continue
         previous = own = own.otherwise(previous._replace(points=()) if own.hints else previous)
         kinds = labels.share(whole.kinds, own.kinds, *turn)

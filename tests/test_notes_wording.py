@@ -32,6 +32,7 @@ CASES = [
     (f"Find a 95% prediction interval at pressure 27.\n\nSolution: {PI}", "c"),
     (f"Find a 95% prediction interval at pressure 27.\n\nSolution: {CI}", "w"),
     (f"Find a 95% prediction interval for 28 inches.\n\n**Answer.** {PI}", "w"),
+    (f"Draw a new plot\n\nAnswer: {CI}. This is the 95% confidence interval at 27.", "c"),
     # Points in plain words.
     (f"For a reading of 27 inches, the 95% prediction interval is {PI}.", "c"),
     (f"For a reading of 28 inches, the 95% prediction interval is {PI}.", "w"),
@@ -85,7 +86,8 @@ CASES = [
     ("At 27, the 95% prediction interval for the total is (206.1, 207.9).", "u"),
     (fenced(f"m <- lm(log(bp) ~ pressure)\n{CALL}{PI_ROW.replace('205.6590', '205.3590')}"), "cu"),
     (
-        f"At 27 the 95% PI is {PI}. So it is between 205.66 and 207.63.\n\n- x = 32\n  - PI: {PI_32}",
+        f"At 27 the 95% PI is {PI}. So it is between 205.66 and 207.63."
+        f"\n\n- x = 32\n  - PI: {PI_32}",
         "ccc",
     ),
     (

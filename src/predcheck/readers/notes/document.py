@@ -44,7 +44,8 @@ class Document:
             and (
                 {last.kind, line.kind} != {"prose"}
                 or (
-                    re.match(r"\W*[A-Z][a-z]* ", line.text) and not last.text.rstrip().endswith(":")
+                    re.match(r"\W*[A-Z][a-z]*[ :]", line.text)
+                    and not last.text.rstrip().endswith(":")
                 )
                 or (last.outer == line.outer)
             )

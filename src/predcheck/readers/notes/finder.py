@@ -12,7 +12,7 @@ from ...claims import Answer, Claim, InputError, Problem
 from ..fields import parse
 from ..files import MEBIBYTE, decode, read_bytes
 from ..keys import read_problem, table_cache
-from . import FORMATS, grids, sightings, summaries
+from . import FORMATS, grids, rows, sightings, summaries
 from .document import Document
 from .identify import Identifier
 from .lines import Line, Page
@@ -107,7 +107,7 @@ def _answers(document: Document, identifier: Identifier, problem: Problem) -> It
     models = Models(document.text, x_name, problem.model.transform != Transform())
     tables = sorted([*grids.ruled_grids(document), *grids.spaced_grids(document)])
     of_model = [grid for grid in tables if summaries.is_of_model(grid)]
-    of_points = [g for g in tables if not summaries.is_of_model(g) and sightings.holds_intervals(g)]
+    of_points = [g for g in tables if not summaries.is_of_model(g) and rows.holds_intervals(g)]
     found = list(summaries.labelled_numbers(document))
     for grid in of_model:
         if obstacle := summaries.obstacle(grid):
@@ -117,7 +117,7 @@ def _answers(document: Document, identifier: Identifier, problem: Problem) -> It
     for grid in of_model + of_points:
         prose[grid.start : grid.end] = " " * (grid.end - grid.start)
     seen = [
-        *sightings.in_tables(document, of_points, x_name),
+        *rows.in_tables(document, of_points, x_name),
         *sightings.in_prose(document, "".join(prose), x_name, identifier.gauge.is_range),
     ]
     for sighting in seen:

@@ -253,3 +253,16 @@ def test_summaries_that_contradict_each_other_are_refused(given):
 def test_collections_with_no_order_of_numbers_are_refused(y):
     with pytest.raises(ValueError, match="sequence"):
         oracle.fit([1, 2, 3], y)
+
+
+def test_inverse_prediction_takes_a_level():
+    line = oracle.fit(PRESSURE, BOILING_POINT)
+    lower = float(line.inverse_prediction(205, "0.99").x_lower)
+    by_hand = solve(at=lower, level=0.99)
+    assert by_hand.fit + by_hand.t * by_hand.se_pred == pytest.approx(205, rel=1e-12)
+
+
+def test_summaries_may_agree_only_as_far_as_they_are_rounded():
+    assert oracle.from_summary(s="7.1", mse=50).mse == 50
+    with pytest.raises(ValueError, match="contradict"):
+        oracle.from_summary(s="7.5", mse=50)

@@ -121,3 +121,32 @@ def test_a_result_may_be_rounded_to_tens_or_before_its_units_change(judge, claim
 def test_a_family_of_two_can_be_forgotten(judge):
     answer = f"at: 29, simultaneous: bonferroni, family: 2, pi: {pair(H.fit, H.t * H.se_pred)}"
     assert "not-simultaneous" in judge(answer)[0].causes
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict", "expected"),
+    [
+        # R's summary gives 0.6798 and F = 99.8; Minitab's gives SST = 53637.
+        ("r_squared: 86.0%", "wrong", "68.0%"),
+        ("syy: 5.4e4", "correct", "5.4e+4"),
+        ("syy: 5.6e4", "wrong", "5.4e+4"),
+        ("f: '>99'", "correct", "99.8"),
+        ("f: '>100'", "wrong", "99.8"),
+    ],
+)
+def test_the_right_value_is_given_in_the_claims_notation(judge, claim, verdict, expected):
+    (finding,) = judge(claim, head=OF_DEATHS)
+    assert (finding.verdict, finding.expected) == (verdict, (expected,))
+
+
+def test_sums_formed_from_rounded_means_are_an_honest_hand(judge):
+    x_mean, y_mean = 39.533, 152.88
+    slope = (LATITUDE @ DEATHS - 49 * x_mean * y_mean) / (LATITUDE @ LATITUDE - 49 * x_mean**2)
+    (finding,) = judge(f"slope: {slope:.7f}", head=OF_DEATHS)
+    assert finding.verdict == "rounded"
+    assert "formed from x_mean = 39.533 and y_mean = 152.88" in finding.explanation
+
+
+def test_a_neighbouring_point_is_found_among_many(judge):
+    others = [f"at: {at}, fit: {solve(at=at).fit:.2f}" for at in range(1, 60)]
+    assert judge(*others, f"at: 58, fit: {solve(at=57).fit:.4f}")[-1].causes == ("wrong-x0",)

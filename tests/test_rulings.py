@@ -1,5 +1,6 @@
 """The edges of the rules for verdicts, and the words of their remarks."""
 
+import math
 from fractions import Fraction
 
 import pytest
@@ -150,3 +151,32 @@ def test_sums_formed_from_rounded_means_are_an_honest_hand(judge):
 def test_a_neighbouring_point_is_found_among_many(judge):
     others = [f"at: {at}, fit: {solve(at=at).fit:.2f}" for at in range(1, 60)]
     assert judge(*others, f"at: 58, fit: {solve(at=57).fit:.4f}")[-1].causes == ("wrong-x0",)
+
+
+def test_a_later_answer_inherits_the_cause_of_the_step_that_it_follows_from(judge):
+    se = (H.s + H.se_fit).round(3)
+    findings = judge(f"at: 29, se_pred: {se}, pi: {pair(H.fit, H.t * se, 6)}")
+    assert ["errors-added" in finding.causes for finding in findings] == [True, True]
+
+
+def test_a_given_is_reported_once_and_on_its_own_line(judge):
+    findings = judge("at: 40, n: 49", "at: 45, df: 47", head=f"{OF_DEATHS}\ngiven: {{sxx: 1020.5}}")
+    assert [(f.line, f.quantity) for f in findings] == [(2, "sxx"), (4, "n"), (5, "df")]
+
+
+def test_other_units_scale_errors_and_variances(judge):
+    claims = f"se_pred: {3 * H.se_pred:.6f}, var_fit: {9 * H.se_fit**2:.6f}, t: {H.t:.6f}"
+    assert {finding.verdict for finding in judge(f"at: 29, times: 3, {claims}")} == {"correct"}
+
+
+def test_a_close_fit_on_a_log_scale_is_not_taken_for_an_exact_one(judge):
+    y = [2, 4.001, 8, 16.002]
+    s = solve([1, 2, 3, 4], [math.log(value) for value in y]).s
+    head = f"data: {{x: [1, 2, 3, 4], y: {y}}}\ntransform: {{y: ln}}"
+    assert judge(f"s: {s:.9f}", head=head)[0].verdict == "correct"
+
+
+def test_float64_excuses_only_the_last_few_of_many_digits(judge):
+    head = "given: {mse: 0.15}"  # Its root is 0.3872983346207416885.
+    assert judge("s: 0.38729833462074204", head=head)[0].verdict == "rounded"
+    assert judge("s: 0.38729833472074169", head=head)[0].verdict == "wrong"

@@ -171,3 +171,24 @@ def test_coverage():
     shares, allowed = np.mean(hits, axis=0), 3.5 * math.sqrt(0.8 * 0.2 / samples)
     assert shares[:-2] == pytest.approx(0.8, abs=allowed)
     assert min(shares[-2:]) > 0.8 - allowed  # These two methods are conservative.
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ({"at": 2, "simultaneous": "bonferroni"}, "need family"),
+        ({"at": 2, "total_of": 3, "scale": "original"}, "no total on the original"),
+        *(
+            ({"observed": 5, name: value}, "inverse prediction takes no")
+            for name, value in [
+                ("side", "lower"),
+                ("total_of", 2),
+                ("times", 2),
+                ("simultaneous", "working-hotelling"),
+            ]
+        ),
+    ],
+)
+def test_a_question_with_no_meaning_is_refused(question, words):
+    with pytest.raises(ValueError, match=words):
+        oracle.fit([1, 2, 3, 4], [2, 3, 9, 15], transform={"y": "ln"}).at(**question)

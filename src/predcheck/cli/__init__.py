@@ -57,7 +57,7 @@ def _end(number: int, _: object) -> None:
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # Tables and keys are many small objects, and few cycles.
+    gc.set_threshold(1_000_000)  # Tables and keys are many small objects, and few cycles.
     codecs.register_error("predcheck", _transliterate)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -7,7 +7,7 @@ from ..printed import DIGITS, MINUS_SIGNS
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null"}
 
-_PLAIN = re.compile(rf"[-+]?{DIGITS}")
+_PLAIN_COLUMN = re.compile(rf"(?:[-+]?{DIGITS}\0)*+")  # No text that is read holds a NUL.
 _TWO_WAYS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _WITH_MARK = {
     mark: re.compile(
@@ -45,7 +45,7 @@ def _settled_marks(columns: Sequence[Sequence[str]]) -> dict[str, str]:
 
 def plain_columns(columns: Sequence[list[str]]) -> Sequence[list[str]]:
     """Each cell as plain digits, or empty if its value is missing."""
-    if all(all(map(_PLAIN.fullmatch, cells)) for cells in columns):
+    if all(_PLAIN_COLUMN.fullmatch("\0".join(cells) + "\0") for cells in columns):
         return columns
     columns = [[text.strip().translate(MINUS_SIGNS) for text in cells] for cells in columns]
     settled = _settled_marks(columns)

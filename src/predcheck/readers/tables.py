@@ -177,7 +177,8 @@ class _Reader:
 
     def refuse_open_quotes(self) -> None:
         """A stray quote in a label would take the rows below into one cell."""
-        for (line, cells), (next_line, _) in pairwise([*self.rows, (MAX_ROWS, [])]):
+        rows = self.rows if '"' in self.grid.text else []
+        for (line, cells), (next_line, _) in pairwise([*rows, (MAX_ROWS, [])]):
             if next_line > line + 1 and re.search(r"\n.*\d\s?[,;\t]\s*[-\w]", " ".join(cells)):
                 self.refuse("a quote opens here and takes in the rows below. Close it.", line)
 

@@ -136,7 +136,7 @@ replies = st.fixed_dictionaries(
 
 @given(replies, st.sampled_from(vector_jobs()))
 def test_replies(reply, job):
-    result = verify(FunctionSubject(lambda *_: reply), Options(required=2), only=[job])
+    result = verify(FunctionSubject(lambda *_: reply), Options(required=2), [("replay", job[1])])
     assert results.as_text(result) and json.loads(as_json(**results.fields(result)))
 
 

@@ -70,6 +70,8 @@ def test_notations(judge, answer):
         ("known: {slope: 1}", 1, "sigma"),
         ("transform: {y: log}", 1, "ln, log10 or sqrt"),
         ("[" * 100_000, 1, "nesting"),
+        ("given: {ci: [2, 1]}\nanswers: [{t: 2}]", 1, "lower end first"),
+        ("given: {ci: [1, 2]}\nanswers: [{side: upper, pi: 3}]", 2, "one-sided bound cannot"),
         ("given: {ci: [1, 2]}\nanswers: [{t: 2}, {level: 99%, t: 3}]", 1, "for one level"),
         (
             "a0: &a0 [1, 1]\n"

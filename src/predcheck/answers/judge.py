@@ -76,6 +76,8 @@ class Judge:
     def _set_up(self, answer: Answer) -> Setting:
         model, shared = self.problem.model, self.problem.given
         basis, implied = list[Claim](), [*shared, *answer.given]
+        if answer.question.side and any(claim.quantity in PARTNER for claim in implied):
+            raise OracleError("a one-sided bound cannot start from a given interval: give se_fit")
         if implied and not (model.data or model.given):
             absent = {name for name in ("at", "observed") if getattr(answer.question, name) is None}
             basis, implied = givens.split(shared, answer.given, _POINT_NAMES - absent)

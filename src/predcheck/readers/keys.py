@@ -9,7 +9,7 @@ from typing import Any
 
 from predcheck_oracle import OracleError
 from predcheck_oracle.exact import Data
-from predcheck_oracle.formulas import MODEL_QUANTITIES, POINT_QUANTITIES, RESIDUALS, SUMS
+from predcheck_oracle.formulas import INTERVALS, MODEL_QUANTITIES, POINT_QUANTITIES, RESIDUALS, SUMS
 from predcheck_oracle.functions import TRANSFORMS
 from predcheck_oracle.questions import Model, Question, Transform, check_given
 
@@ -73,6 +73,10 @@ def read_givens(node: Node | None) -> list[Claim]:
             if any(given.quantity == step for given in givens):
                 value.refuse(f"{step} is given twice.")
             givens.append(Claim(step, (number,), claim.line))
+    values = {given.quantity: given.printed[0].value for given in givens}
+    for *_, lower, upper in INTERVALS.values():
+        if node and lower in values and values[lower] > values.get(upper, values[lower]):
+            node.refuse(f"{lower} is above {upper}. Give the lower end first.")
     return givens
 
 

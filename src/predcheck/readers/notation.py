@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
 from ..printed import MINUS_SIGNS, Printed, brief
@@ -135,6 +136,19 @@ def find_pairs(text: str) -> Iterator[Pair]:
             yield pair
 
 
+def _agree(one: Pair, other: Pair) -> bool:
+    """Whether two forms have the same ends, as far as their digits and a rounded product allow."""
+    ends, slack = [], Fraction(0)
+    for pair in (one, other):
+        first, second = pair.first, pair.second
+        if not (first and second):
+            return False
+        a, b = first.value, second.value
+        ends.append((a - b, a + b) if pair.plus_minus else (a, b))
+        slack += first.unit + second.unit + abs(ends[-1][1] - ends[-1][0]) / 200
+    return all(abs(mine - theirs) <= slack for mine, theirs in zip(*ends, strict=True))
+
+
 def read_pair(text: str) -> Pair | None:
     """The one interval in a cell or field, which may have words but no other numbers."""
     text = plain(text).strip()
@@ -145,5 +159,6 @@ def read_pair(text: str) -> Pair | None:
         return _pair(match) if match else None
     start, end = pairs[-1].span
     # In "150.08 ± 5.53 = (144.55, 155.61)" the last form is the answer.
-    one_answer = len(pairs) == 1 or text[:start].rstrip().endswith(("=", "≈"))
+    is_equated = text[:start].rstrip().endswith(("=", "≈"))
+    one_answer = len(pairs) == 1 or (is_equated and all(_agree(p, pairs[-1]) for p in pairs))
     return pairs[-1] if one_answer and not re.search(r"\d", text[end:]) else None
